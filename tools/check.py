@@ -1,0 +1,61 @@
+"""Every check of the project. Closes with `N passed, N failed`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from refresh import ROOT, notebooks
+
+
+def passes(name: str, *command: str | Path) -> bool:
+    """Run one check; print its output only if it fails."""
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    ok = done.returncode == 0 and "No files were eligible" not in done.stdout
+    details = "" if ok else f"\n{done.stdout}{done.stderr}"
+    seconds = time.perf_counter() - start
+    print(f"{'ok  ' if ok else 'FAIL'} {name} ({seconds:.0f} s){details}", flush=True)
+    return ok
+
+
+def sources(root: Path) -> dict[str, str]:
+    found = (root / "regretlit").glob("*.py")
+    return {path.name: path.read_text("utf-8") for path in found if path.name != "_modidx.py"}
+
+
+def package_matches_notebooks(scratch: Path) -> bool:
+    """Export into an empty folder, since exporting in place would leave orphans unnoticed."""
+    shutil.copytree(ROOT / "nbs", scratch / "nbs")
+    shutil.copy(ROOT / "pyproject.toml", scratch)
+    subprocess.run(["nbdev-export"], cwd=scratch, check=True)
+    stale = sorted({name for name, _ in sources(ROOT).items() ^ sources(scratch).items()})
+    print("FAIL" if stale else "ok  ", "regretlit/ matches the notebooks", *stale, flush=True)
+    return not stale
+
+
+def run_notebook(notebook: Path) -> bool:
+    return passes(notebook.relative_to(ROOT).as_posix(), "nbdev-test", notebook)
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["NUMBA_CACHE_DIR"] = str(Path(scratch, "numba"))
+        results = [
+            package_matches_notebooks(Path(scratch)),
+            passes("ruff check", "ruff", "check", "."),
+            passes("ruff format", "ruff", "format", "--check", "."),
+            passes("mypy", "mypy"),
+        ]
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            results += pool.map(run_notebook, notebooks())
+    print(f"{sum(results)} passed, {results.count(False)} failed")
+    return not all(results)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

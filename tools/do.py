@@ -1,0 +1,50 @@
+"""Run a project task in `.venv`, creating it and installing what the task needs.
+
+python3 tools/do.py run [ARGUMENTS]     the regretlit command
+python3 tools/do.py test                every check
+python3 tools/do.py lab                 the notebooks in JupyterLab
+python3 tools/do.py refresh NOTEBOOK... format, export, run and store the outputs
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BIN = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+TESTING = ["dev", "peers", "cluster"]
+# Each task's dependency groups, and the arguments that start it under Python.
+TASKS = {
+    "run": ([], ["-m", "regretlit"]),
+    "test": (TESTING, [ROOT / "tools" / "check.py"]),
+    "lab": (TESTING, ["-m", "jupyterlab", ROOT / "nbs"]),
+    "refresh": (TESTING, [ROOT / "tools" / "refresh.py"]),
+}
+
+
+def install(groups: list[str]) -> None:
+    """Bring `.venv` up to date. Installers write to stderr, so a task's stdout stays its own."""
+    if not any(BIN.glob("uv*")):
+        venv.create(ROOT / ".venv", with_pip=True)
+        subprocess.run([BIN / "python", "-m", "pip", "install", "-q", "uv"], check=True, stdout=2)
+    wanted = ["-e", ".[coding]" if groups else ".", *(f"--group={group}" for group in groups)]
+    command = [BIN / "uv", "pip", "install", "-q", "--python", BIN.parent, *wanted]
+    subprocess.run(command, cwd=ROOT, check=True, stdout=2)
+
+
+def main() -> int:
+    if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
+        sys.exit(__doc__)
+    groups, arguments = TASKS[sys.argv[1]]
+    install(groups)
+    os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    try:
+        return subprocess.call([BIN / "python", *arguments, *sys.argv[2:]])
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())
