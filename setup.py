@@ -22,5 +22,5 @@ setup(
     extras_require={"coding": settings["coding_requirements"].split()},
     entry_points={"console_scripts": settings["console_scripts"].split()},
     packages=[settings["lib_name"]],
-    package_data={settings["lib_name"]: ["py.typed"]},
+    package_data={settings["lib_name"]: ["py.typed", "iris.csv"]},
 )

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 import re
-import warnings
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +22,7 @@ from .results import Array
 __all__ = ['LIMITS', 'within_limit', 'Schema', 'Design', 'as_design', 'Labels', 'as_labels']
 
 # %% ../nbs/0_foundations/01_inputs.ipynb #bdab0994
-LIMITS = {"rows": 10**8, "columns": 10**6, "cells": 10**9, "labels": 1000}
+LIMITS = {"rows": 10**8, "columns": 10**6, "cells": 10**9, "labels": 1000, "bytes": 2 * 10**9}
 
 
 def within_limit(what: str, count: int) -> None:
@@ -162,9 +161,8 @@ def _levels(name: Hashable, column: Any) -> tuple[Any, ...] | None:
 
     kind = infer_dtype(column, skipna=True)
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"):
-        if kind == "integer" and _IDENTIFIER.fullmatch(str(name)) and column.is_unique:
-            message = f"column {name!r} looks like an identifier, and is used as a number: drop it"
-            warnings.warn(message, stacklevel=2)
+        if _IDENTIFIER.fullmatch(str(name)) and column.is_unique and not (column % 1).any():
+            raise ValueError(f"column {name!r} looks like an identifier: drop it, or rename it")
         return None
     if kind == "categorical":
         return tuple(column.cat.remove_unused_categories().cat.categories)
