@@ -1,4 +1,7 @@
-"""Every check of the project. Closes with `N passed, N failed`."""
+"""The project's checks. Closes with `N passed, N failed`.
+
+`--all` adds the slow ones: the website, its browser test, and each way of installing.
+"""
 
 import os
 import shutil
@@ -9,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from installs import WAYS
 from refresh import ROOT, notebooks
 
 
@@ -42,6 +46,18 @@ def run_notebook(notebook: Path) -> bool:
     return passes(notebook.relative_to(ROOT).as_posix(), "nbdev-test", notebook)
 
 
+def run_tool(name: str, script: str, *arguments: str) -> bool:
+    return passes(name, sys.executable, ROOT / "tools" / script, *arguments)
+
+
+def site_passes() -> list[bool]:
+    return [run_tool("site and README", "website.py", "--check"), run_tool("browser", "browse.py")]
+
+
+def installs_pass() -> list[bool]:
+    return [run_tool(f"install: {way}", "installs.py", way) for way in WAYS]
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["NUMBA_CACHE_DIR"] = str(Path(scratch, "numba"))
@@ -53,6 +69,9 @@ def main() -> int:
         ]
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
             results += pool.map(run_notebook, notebooks())
+            if "--all" in sys.argv:
+                for job in [pool.submit(site_passes), pool.submit(installs_pass)]:
+                    results += job.result()
     print(f"{sum(results)} passed, {results.count(False)} failed")
     return not all(results)
 

@@ -1,9 +1,14 @@
 """Run a project task in `.venv`, creating it and installing what the task needs.
 
 python3 tools/do.py run [ARGUMENTS]     the regretlit command
-python3 tools/do.py test                every check
+python3 tools/do.py test                the notebooks, ruff and mypy
 python3 tools/do.py lab                 the notebooks in JupyterLab
 python3 tools/do.py refresh NOTEBOOK... format, export, run and store the outputs
+python3 tools/do.py site                the website in _docs/, and README.md
+python3 tools/do.py browse [FOLDER]     test the built site in Chromium; screenshots go to FOLDER
+python3 tools/do.py installs            install in each supported way, and run
+python3 tools/do.py ci                  test, site, browse and installs
+python3 tools/do.py bench               rerun the benchmarks notebook
 """
 
 import os
@@ -14,13 +19,20 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+TOOLS = ROOT / "tools"
+BENCHMARKS = ROOT / "nbs" / "4_reference" / "50_benchmarks.ipynb"
 TESTING = ["dev", "peers", "cluster"]
 # Each task's dependency groups, and the arguments that start it under Python.
 TASKS = {
     "run": ([], ["-m", "regretlit"]),
-    "test": (TESTING, [ROOT / "tools" / "check.py"]),
+    "test": (TESTING, [TOOLS / "check.py"]),
     "lab": (TESTING, ["-m", "jupyterlab", ROOT / "nbs"]),
-    "refresh": (TESTING, [ROOT / "tools" / "refresh.py"]),
+    "refresh": (TESTING, [TOOLS / "refresh.py"]),
+    "site": (["site"], [TOOLS / "website.py"]),
+    "browse": (["site"], [TOOLS / "browse.py"]),
+    "installs": ([], [TOOLS / "installs.py"]),
+    "ci": ([*TESTING, "site"], [TOOLS / "check.py", "--all"]),
+    "bench": ([*TESTING, "bench"], [TOOLS / "refresh.py", BENCHMARKS, "--slow"]),
 }
 
 
