@@ -80,7 +80,8 @@ class Reader:
                 self.page.screenshot(path=picture, full_page=True)
 
     def follow_links(self) -> None:
-        for link, self.name in self.links.items():
+        for link, source in self.links.items():
+            self.name = source
             if link.startswith(self.home):
                 name, anchor = map(unquote, urldefrag(link.removeprefix(self.home)))
                 name = name or "index.html"

@@ -71,9 +71,9 @@ def folding(source: str, module: str | bool) -> str:
 
 
 def stage(path: Path) -> None:
-    notebook = nbformat.read(path, 4)
+    notebook = nbformat.v4.upgrade(nbformat.read(path, 4))
     if path == API:  # It is generated from the package, and so must not lag behind it.
-        execute(notebook, record_timing=False)
+        execute(notebook, cwd=str(path.parent), record_timing=False)
     cells = for_readers(notebook, fold=True).cells
     heading = TITLE.match(cells[0].source)
     if heading is None:
@@ -81,13 +81,15 @@ def stage(path: Path) -> None:
     cells[0].source = cells[0].source[heading.end() :]
     front = f"---\ntitle: {json.dumps(heading[1])}\nsubtitle: {json.dumps(heading[2] or '')}\n---"
     cells.insert(0, nbformat.v4.new_raw_cell(front))
-    for cell in cells:  # On the site, the top-level files sit beside the index.
-        for name in TOP_LEVEL:
+    for cell in cells:
+        for name in TOP_LEVEL:  # On the site, these sit beside the index.
             cell.source = cell.source.replace(f"](../{name}", f"](/{name}")
-    notebook.nbformat_minor = 5
+        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+            if "text/html" in data:  # Quarto would load two scripts from a CDN for such a page.
+                data["text/markdown"] = f"```{{=html}}\n{data.pop('text/html')}\n```"
     target = STAGE / path.relative_to(NBS)
     target.parent.mkdir(exist_ok=True)
-    target.write_text(json.dumps(notebook), "utf-8")
+    nbformat.write(notebook, target)
 
 
 def build_site() -> None:
