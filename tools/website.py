@@ -60,7 +60,7 @@ def for_readers(notebook: nbformat.NotebookNode, fold: bool) -> nbformat.Noteboo
 def folding(source: str, module: str | bool) -> str:
     """Fold away imports and plotting, and say which module an exported cell belongs to."""
     if all(line.startswith(("import ", "from ", " ", ")")) for line in source.split("\n") if line):
-        state, summary = "true", "Imports"
+        state, summary = "true", f"Imports of `regretlit.{module}`" if module else "Imports"
     elif "| fig-cap" in source:
         state, summary = "true", "Code of the figure"
     elif module:
@@ -73,7 +73,7 @@ def folding(source: str, module: str | bool) -> str:
 def stage(path: Path) -> None:
     notebook = nbformat.v4.upgrade(nbformat.read(path, 4))
     if path == API:  # It is generated from the package, and so must not lag behind it.
-        execute(notebook, cwd=str(path.parent), record_timing=False)
+        execute(notebook, cwd=str(path.parent), extra_arguments=["--log-level=ERROR"])
     cells = for_readers(notebook, fold=True).cells
     heading = TITLE.match(cells[0].source)
     if heading is None:
