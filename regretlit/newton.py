@@ -173,6 +173,13 @@ class Family:
         "The diagonal of G², as one column."
         return self.comparator.ridge * self.metric[:, None]
 
+    @property
+    def step_seconds(self) -> float:
+        "A model of the time of one Newton step in one lane, for sizing tasks."
+        (n, d), k, D = self.rows.shape, self.classes - 1, self.dimension
+        each_row = 3 * k**3 + (d + 2) ** 2 * k * (k + 1) / 60
+        return float(1e-9 * (30 + n * each_row + D**2 + D**3 / 30))
+
     def statistics(self, index: Array, codes: Array) -> Array:
         "A for each column of `codes`, which gives the labels of the rows `index`."
         return np.concatenate([self.rows[index].T @ scores[codes] for scores in self.contrasts.T])
