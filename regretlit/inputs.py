@@ -133,7 +133,7 @@ def _from_polars(X: Any) -> Any:
 _NUMBER = re.compile(r"\s*[-+$€£]?\s*[.,]?\d[\d.,' ]*([eE][-+]?\d+)?\s*[%$€£]?\s*")
 _DATE = re.compile(r"\s*(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4}))([ T].*)?")
 _IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|unnamed: 0)|.*[a-z]I[dD]")
-_FEW = 5  # Up to this many numerals, such as "1", "2" and "3+", are taken to be categories.
+_FEW = 5  # Up to this many numerals and nothing else, such as "1" and "2", are categories.
 
 
 def _dates(name: Hashable) -> ValueError:
@@ -146,8 +146,11 @@ def _check_text(name: Hashable, levels: list[str], rows: int) -> None:
     if all(map(_DATE.fullmatch, sample)):
         raise _dates(name)
     words = [level for level in sample if not _NUMBER.fullmatch(level)]
-    if len(sample) - len(words) > max(_FEW, len(words)):
-        raise ValueError(f"column {name!r} holds numbers as text, such as {(words or sample)[0]!r}")
+    if len(sample) - len(words) > (len(words) or _FEW):
+        raise ValueError(
+            f"column {name!r} holds numbers as text, such as {(words or sample)[0]!r}:"
+            " mend it, or declare it categorical"
+        )
     if len(levels) == rows > 2 or len(levels) > max(20, rows / 2):
         raise ValueError(
             f"column {name!r} looks like an identifier, with {len(levels)} different values"

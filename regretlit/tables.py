@@ -8,6 +8,7 @@ from __future__ import annotations
 import csv
 import io
 import sys
+import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ _MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
 
 def _key(name: Any) -> str:
-    return str(name).strip().casefold()
+    return unicodedata.normalize("NFKC", str(name)).strip().casefold()
 
 
 def _header(readings: dict[str, Iterable[Sequence[Any]]], label: str) -> tuple[str, int, list[str]]:
@@ -44,7 +45,8 @@ def _header(readings: dict[str, Iterable[Sequence[Any]]], label: str) -> tuple[s
                 break
     if not found:
         seen = ", ".join(widest)[:200]
-        raise ValueError(f"no column is named {label!r}; the table has {seen!r}")
+        found_instead = f"the table has {seen!r}" if seen else "the table is empty"
+        raise ValueError(f"no column is named {label!r}; {found_instead}")
     return max(found, key=lambda candidate: len(candidate[2]))
 
 # %% ../nbs/0_foundations/02_tables.ipynb #fee646d5
@@ -153,12 +155,28 @@ def _named(frame: pd.DataFrame, name: str) -> str:
     return str(matches[0])
 
 
-def _labels(column: pd.Series) -> pd.Series:
-    if column.dtype.kind == "O":
-        column = column.str.casefold()
-        return column == "true" if column.isin(["false", "true"]).all() else column
+def _whole(column: pd.Series) -> pd.Series:
+    "Integers again, for a column that a blank row turned into floats."
     whole = column.dtype.kind == "f" and ((column % 1 == 0) & (column.abs() < 2**53)).all()
     return column.astype(int) if whole else column
+
+
+def _labels(column: pd.Series) -> pd.Series:
+    if column.dtype.kind != "O":
+        return _whole(column)
+    column = column.map({value: _key(value) for value in column.unique()})
+    return column == "true" if column.isin(["false", "true"]).all() else column
+
+
+def _check_spelling(column: pd.Series) -> None:
+    "In a feature, `north` beside `North` may be a slip, while `Aa` beside `AA` is a genotype."
+    first: dict[str, str] = {}
+    for row, value in column.drop_duplicates().items():
+        if first.setdefault(_key(value), value) != value:
+            raise ValueError(
+                f"column {column.name!r} has both {first[_key(value)]!r} and, in row {row},"
+                f" {value!r}: use one spelling, or declare it categorical"
+            )
 
 # %% ../nbs/0_foundations/02_tables.ipynb #f6ccc6cc
 def read_table(
@@ -166,6 +184,7 @@ def read_table(
     label: str,  # Name of the column of labels
     *,
     ignore: Sequence[str] = (),  # Columns to leave out, such as identifiers and dates
+    categorical: Sequence[str] = (),  # Columns of categories, whatever their values look like
     drop_missing: bool = False,  # Leave out rows with a missing value, instead of refusing them
 ) -> Table:
     """Read a table and split it into features `X` and labels `y`.
@@ -190,4 +209,10 @@ def read_table(
         )
     if complete.empty:
         raise ValueError(f"the table has no {'complete ' * (len(frame) > 0)}rows below its header")
-    return Table(complete.drop(columns=label), _labels(complete[label]), len(frame) - len(complete))
+    X = complete.drop(columns=label)
+    X = X.assign(
+        **{c: _whole(X[c]).astype("category") for c in (_named(X, n) for n in categorical)}
+    )
+    for _, column in X.select_dtypes("string").items():
+        _check_spelling(column)
+    return Table(X, _labels(complete[label]), len(frame) - len(complete))
