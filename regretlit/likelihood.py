@@ -5,8 +5,9 @@
 # %% ../nbs/0_foundations/30_likelihood.ipynb #94478262
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -26,47 +27,53 @@ def dense(X: Matrix) -> Array:
     return X if isinstance(X, np.ndarray) else np.asarray(X.toarray())
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    "Slices that cover `rows` rows of `width` entries, a cache's worth at a time."
-    size = max(1024, 2**16 // max(width, 1))
-    return (slice(first, first + size) for first in range(0, rows, size))
+def blocks(rows: int, width: int, entries: int = 2**16) -> list[slice]:
+    "Slices that cover `rows` rows of `width` entries, about `entries` at a time."
+    size = max(1024, entries // max(width, 1))
+    return [slice(first, first + size) for first in range(0, max(rows, 1), size)]
+
+
+def _block_gram(X: Matrix, roots: Array | None) -> Array:
+    if isinstance(X, np.ndarray):
+        if roots is not None and roots.shape[1] > 1:
+            X = (roots[:, :, None] * X[:, None, :]).reshape(len(X), roots.shape[1] * X.shape[1])
+        elif roots is not None:
+            X = roots * X
+    elif roots is not None:
+        from scipy.sparse import hstack
+
+        X = hstack([X.multiply(root[:, None]) for root in roots.T], format="csr")
+    return dense(X.T @ X)
 
 
 def gram(X: Matrix, roots: Array | None = None) -> Array:
     "Σ v vᵀ over the rows: v is x_t, or joins the products of x_t with each entry of `roots[t]`."
-    width = X.shape[1] * (1 if roots is None else roots.shape[1])
-    total = np.zeros((width, width))
-    if isinstance(X, np.ndarray):
-        for rows in blocks(len(X), width):
-            V = X[rows]
-            if roots is not None:
-                V = (roots[rows, :, None] * V[:, None, :]).reshape(len(V), width)
-            total += V.T @ V
-        return total
-    from scipy.sparse import hstack
-
-    X = X.tocsr()
-    for rows in blocks(X.shape[0], (X.nnz // max(X.shape[0], 1)) ** 2 // 256):
-        V = X[rows]
-        if roots is not None:
-            V = hstack([V.multiply(root[:, None]) for root in roots[rows].T], format="csr")
-        total += dense(V.T @ V)
-    return total
+    T, copies = X.shape[0], 1 if roots is None else roots.shape[1]
+    if isinstance(X, np.ndarray):  # Without weights nothing is copied, so blocks can be larger.
+        parts = blocks(T, X.shape[1] * copies, 2**22 if roots is None else 2**16)
+    else:
+        X, parts = X.tocsr(), blocks(T, (X.nnz * copies // max(T, 1)) ** 2, 2**26)
+    if len(parts) == 1:
+        return _block_gram(X, roots)
+    terms = (_block_gram(X[rows], None if roots is None else roots[rows]) for rows in parts)
+    return np.asarray(reduce(iadd, terms))
 
 # %% ../nbs/0_foundations/30_likelihood.ipynb #b62fec40
 class Binary:
     "The loss of labels `y` in [0, 1] at T logits, and its derivatives."
 
     def __init__(self, y: Array, logits: Array) -> None:
-        e = np.exp(-np.abs(logits))
-        other, miss = e / (1 + e), ~np.signbit(logits) - y
-        self.loss = float(np.log1p(e).sum() + miss @ logits)
-        self.residual = miss - np.copysign(other, logits)
-        self.variance = other * (1 - other)
+        e, miss = np.copysign(logits, -1.0), ~np.signbit(logits) - y
+        np.exp(e, e)  # Each result overwrites an array that is done with, to stay in the cache.
+        spare = np.log1p(e)
+        self.loss = float(np.add.reduce(spare) + miss.dot(logits))
+        other = np.divide(e, np.add(e, 1.0, spare), e)
+        self.variance = np.divide(other, spare, spare)
+        self.residual = np.subtract(miss, np.copysign(other, logits, other), miss)
 
     def bend(self, change: Array) -> float:
         "The second derivative of the loss along a change of the logits."
-        return float((self.variance * change) @ change)
+        return float((self.variance * change).dot(change))
 
     def hessian(self, X: Matrix, rows: slice = slice(None)) -> Array:
         "The Hessian in the weights, summed over `rows`."

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg.blas import dtrsv
+from scipy.linalg.lapack import dpotrf
 
 from .likelihood import Matrix, Point, Targets
 from .results import Array
@@ -22,9 +23,9 @@ __all__ = ['MAX_HESSIAN', 'penalised', 'cholesky', 'Solution', 'solve']
 # %% ../nbs/0_foundations/31_solver.ipynb #76c55b93
 def _pull(penalty: Array, w: Array) -> Array:
     "G² w."
-    return np.asarray(
-        (penalty @ w.ravel()).reshape(w.shape) if penalty.ndim == 2 else (w.T * penalty).T
-    )
+    if penalty.ndim == 2:
+        return np.asarray(penalty @ w.ravel()).reshape(w.shape)
+    return np.asarray(w * (penalty if w.ndim == 1 else penalty[:, None]))
 
 
 def penalised(H: Array, penalty: Array) -> Array:
@@ -38,6 +39,8 @@ def penalised(H: Array, penalty: Array) -> Array:
 
 def cholesky(H: Array) -> Array:
     "The lower factor of `H`, with its diagonal raised a little if rounding has made it singular."
+    if len(H) < 64 and not (small := dpotrf(H))[1]:  # NumPy's checks cost more than this does.
+        return np.asarray(small[0].T)
     for damping in 0, 1e-14, 1e-11, 1e-8:
         try:
             return np.linalg.cholesky(
@@ -83,7 +86,7 @@ class _Curvature:
             H = point.hessian(self.X, slice(None, None, stride))
             if stride > 1 and not H.diagonal().all():  # The sample missed a rare column.
                 stride, H = 1, point.hessian(self.X)
-            self.factor = cholesky(penalised(stride * H, self.penalty))
+            self.factor = cholesky(penalised(H if stride == 1 else stride * H, self.penalty))
             self.stride, self.age, self.drift = stride, 0, 0.0
         elif self.factor is None and stale:
             self.diagonal, self.drift = self._diagonal(point), 0.0
