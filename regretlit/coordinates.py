@@ -55,9 +55,13 @@ class Coordinates:
             for factor in reversed(self.chain):
                 rest = factor @ rest
             w[self.intercept :] += rest
-        if self.centre is not None and not centred:
+        return np.asarray(w) if centred else self.uncentred(w)
+
+    def uncentred(self, w: Array) -> Array:
+        "Move the intercept of `w` from `centre` to 0, in place."
+        if self.centre is not None:
             w[0] -= self.centre @ w[1:]
-        return np.asarray(w)
+        return w
 
     def pull_back(self, contrasts: Array) -> Array:
         "Bᵀ c for each column c: the linear functions of θ that equal cᵀw."
@@ -211,9 +215,7 @@ class _Inverse:
     lower: bool
 
     def __matmul__(self, right: Array) -> Array:
-        return np.asarray(
-            solve_triangular(self.matrix, right, lower=self.lower, check_finite=False)
-        )
+        return np.asarray(solve_triangular(self.matrix, right, lower=self.lower, check_finite=False))
 
     @property
     def T(self) -> _Inverse:
@@ -235,8 +237,9 @@ def _square(form: Coordinates, ridge: float) -> Coordinates | None:
 
 
 def _well_conditioned(X: Array) -> bool:
-    values = row_space(X)[1]
-    return len(values) == X.shape[1] and bool(values.min() > 1e-4 * values.max())
+    "A column of zeros does no harm under a ridge."
+    values, used = row_space(X)[1], np.count_nonzero(X.any(axis=0))
+    return len(values) == used and bool((values > 1e-4 * values.max(initial=0)).all())
 
 
 def reduced(form: Coordinates, ridge: float, *, always: bool = False) -> Coordinates:
