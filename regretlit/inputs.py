@@ -126,8 +126,8 @@ def _from_polars(X: Any) -> Any:
     import polars as pl
 
     declared = {c.name: "category" for c in X if c.dtype in (pl.Categorical, pl.Enum)}
-    columns = {c.name: c.to_numpy() for c in X}
-    return pd.DataFrame(columns, index=range(len(X))).astype(declared)
+    frame = pd.DataFrame({c.name: c.to_numpy() for c in X}, index=range(len(X)))
+    return frame.astype(declared) if declared else frame
 
 # %% ../nbs/0_foundations/01_inputs.ipynb #8519fd83
 _NUMBER = re.compile(r"\s*[-+$€£]?\s*[.,]?\d[\d.,' ]*([eE][-+]?\d+)?\s*[%$€£]?\s*")
@@ -256,7 +256,7 @@ class Schema:
 def _distinct_names(frame: Any) -> tuple[Hashable, ...]:
     if not frame.columns.is_unique:
         raise ValueError(f"X has two columns named {Counter(frame).most_common(1)[0][0]!r}")
-    return tuple(frame)
+    return tuple(frame.columns.tolist())
 
 
 def _by_name(frame: Any, names: Sequence[Hashable]) -> Any:
@@ -266,6 +266,11 @@ def _by_name(frame: Any, names: Sequence[Hashable]) -> Any:
     return frame[list(names)]
 
 
+def _all_numbers(frame: Any) -> bool:
+    "Whether a frame can be converted as a whole, which is far quicker than column by column."
+    return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes))
+
+
 def _values(schema: Schema, table: Any) -> Any:
     if not _is_frame(table):
         if not schema.levels:
@@ -273,6 +278,11 @@ def _values(schema: Schema, table: Any) -> Any:
         import pandas as pd
 
         table = pd.DataFrame(table)
+    if not schema.levels and _all_numbers(table):
+        values = table.to_numpy(dtype=np.float64)
+        if at := _first_bad(values):
+            raise _bad_value(values[at], _row(table.index, at[0]), schema.features[at[1]])
+        return values
     _check_shape((len(table), len(schema.groups)))
     values = np.empty((len(table), len(schema.groups)), order="F")
     edges = np.searchsorted(schema.groups, np.arange(schema.width + 1))
@@ -325,8 +335,11 @@ def as_design(X: Any) -> Design:
     if not _is_frame(table):
         return Design(_numbers(table), Schema(table.shape[1]))
     names = _distinct_names(table)
-    found = (_levels(name, column) for name, column in table.items())
-    levels = {j: categories for j, categories in enumerate(found) if categories is not None}
+    levels = {}
+    for j, (name, dtype) in enumerate(zip(names, table.dtypes)):
+        doubtful = dtype.kind not in "biuf" or _IDENTIFIER.fullmatch(str(name))
+        if doubtful and (categories := _levels(name, table.iloc[:, j])) is not None:
+            levels[j] = categories
     named = _is_frame(X) or getattr(X, "name", None) not in (None, "")
     schema = Schema(len(names), names if named else None, levels)
     return Design(_values(schema, table), schema, X.index if hasattr(X, "iloc") else None)

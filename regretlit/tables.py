@@ -11,6 +11,7 @@ import sys
 import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
@@ -68,6 +69,7 @@ def _read_text(data: bytes, label: str) -> tuple[pd.DataFrame, str]:
         frame = pd.read_csv(
             text(),
             sep=separator,
+            decimal="," if separator == ";" else ".",  # Only for speed: `_tidy` takes the other.
             skiprows=above,
             index_col=False,
             skipinitialspace=True,
@@ -99,6 +101,9 @@ def _tidy(column: pd.Series, separator: str) -> pd.Series:
     "A column without stray spaces, and numeric if it holds only numbers."
     if column.dtype.kind != "O":
         return column
+    if pd.api.types.infer_dtype(column) == "string":
+        with suppress(ValueError):
+            return column.astype(float)
     text = column.astype("string").str.strip()
     text = text.mask(text.isin(_MISSING))
     present = text.dropna()
