@@ -102,8 +102,8 @@ def concordance_radius(nu: Array | float, delta0: Array | float) -> Array:
     In that metric the minimiser is within ρ of the point, and within ρ − ν of its Newton step.
     """
     x = np.multiply(nu, delta0)
-    inside = np.clip(x, 1e-300, 1 - 1e-16)
-    return np.where(x < 1, -np.log1p(-inside) / inside * nu, np.inf)
+    inside = np.clip(x, 1e-300, 1 - 1e-9)  # Separation can leave x a mere rounding error above 1
+    return np.where(x < 1 - 1e-9, -np.log1p(-inside) / inside * nu, np.inf)
 
 
 def concordance_gap(nu: float, delta0: float) -> tuple[float, float]:

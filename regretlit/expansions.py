@@ -14,7 +14,9 @@ from scipy.linalg import eigvalsh, solve_triangular
 
 from .certificates import concordance_gap, concordance_radius, row_lengths
 from .inputs import as_design, as_labels
-from .model import curvature, gradient, hessian, sigmoid, softplus
+from .likelihood import Binary
+from .model import curvature, sigmoid, softplus
+from .optimum import Problem
 from .perturbation import perturbation_radius, remainder_bound
 from .results import Array
 from .solver import solve
@@ -44,13 +46,14 @@ def _rise(design: FixedDesign, y: Array, step: Array) -> float:
 
 def _newton(design: FixedDesign, y: Array, point: Array) -> tuple[float, float, float, Array]:
     "At a point: ν, δ₀, the length of the Newton step and the Hessian."
-    H = hessian(design.rows, point) + design.penalty
+    there = Binary(y, design.rows @ point)  # Its residuals stay accurate for confident rows
+    H = there.hessian(design.rows) + design.penalty
     try:
         root = np.linalg.cholesky(H)
     except np.linalg.LinAlgError:  # The logits are so large that the loss is flat, to rounding
         return math.inf, math.inf, math.inf, H
     back = solve_triangular(root, np.eye(len(H)), lower=True)
-    slope = back @ (gradient(design.rows, y, point) + design.penalty @ point)
+    slope = back @ (there.residual @ design.rows + design.penalty @ point)
     delta0 = float(row_lengths(design.rows @ back.T).max())
     return float(np.linalg.norm(slope)), delta0, float(np.linalg.norm(slope @ back)), H
 
@@ -58,19 +61,20 @@ def _newton(design: FixedDesign, y: Array, point: Array) -> tuple[float, float, 
 def _concordance_bounds(design: FixedDesign, y: Array, xi: Array) -> tuple[float, float, str]:
     "Like `_tau3_bounds`, by self-concordance after the leading step."
     nu, delta0, length, H = _newton(design, y, design.centre + xi)
-    if not delta0 * nu < 1:
+    if (rho := float(concordance_radius(nu, delta0))) == math.inf:
         return math.inf, math.inf, f"δ₀ν = {delta0 * nu:.3g} is not below 1"
-    miss = (float(concordance_radius(nu, delta0)) - nu) / math.sqrt(eigvalsh(H).min(initial=np.inf))
+    miss = (rho - nu) / math.sqrt(eigvalsh(H).min(initial=np.inf))
     so_far = _rise(design, y, xi) + xi @ xi / 2
     return length + miss, float(max(abs(so_far - gap) for gap in concordance_gap(nu, delta0))), ""
 
 # %% ../nbs/2_finite_sample/31_expansions.ipynb #f59d29f3
-def _minimise(design: FixedDesign, y: Array) -> tuple[Array, float]:
+def _minimise(design: FixedDesign, codes: Array) -> tuple[Array, float]:
     "The step from w_G to ŵ, which is NaN if there is no minimiser, and the excess."
-    point = solve(design.rows, y, design.penalty, design.centre, tol=1e-10).weights
-    nu, delta0, _, _ = _newton(design, y, point)
-    step = point - design.centre
-    return step if delta0 * nu < 0.5 else step * np.nan, _rise(design, y, step)
+    step = (
+        solve(design.rows, codes, design.penalty, design.centre, tol=1e-10).weights - design.centre
+    )
+    separated = Problem.of(design.form, codes, 2).separation is not None
+    return step * np.nan if separated else step, _rise(design, codes, step)
 
 # %% ../nbs/2_finite_sample/31_expansions.ipynb #3cf87acb
 ROUNDING = 1e-9
@@ -148,7 +152,7 @@ def expand(design: FixedDesign, y: Any) -> Expansion:
     sign = 2 * y - 1
     xi = (sign * sigmoid(-sign * design.true_logits)) @ U
     second = (curvature(z) * np.tanh(z / 2) * (U @ xi) ** 2) @ U / 2  # φ‴ = −φ″ tanh(z/2)
-    move, excess = _minimise(design, y)
+    move, excess = _minimise(design, labels.codes)
     lengths = np.linalg.norm([xi, second, move - xi, move - xi - second], axis=1)
     a, second_order, remainder, rest = np.where(np.isnan(lengths), np.inf, lengths).tolist()
     slides, sharp = _tau3_bounds(design, a), _concordance_bounds(design, y, xi)

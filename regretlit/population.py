@@ -105,7 +105,7 @@ class GaussianDesign:
         m0, extra, b = _fisher_parts(self.variances, self._along(self.penalised_truth), curvature)
         data = self.T * m0 * self.variances
         g = b / np.sqrt(data + self.ridge)
-        return data, data + self.ridge, self.T * extra * (g @ g), g / (np.linalg.norm(g) or 1)
+        return data, data + self.ridge, self.T * extra * float(g @ g), g / (np.linalg.norm(g) or 1)
 
     def _stretch(self, rows: Array, power: float) -> Array:
         _, _, gamma, g = self._metric
