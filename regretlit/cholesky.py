@@ -11,7 +11,7 @@ from .compiled import kernel
 from .results import Array
 
 # %% auto #0
-__all__ = ['factor', 'forward', 'backward', 'squared_length', 'log_det']
+__all__ = ['factor', 'forward', 'backward', 'transposed_times', 'squared_length', 'variances', 'log_det']
 
 # %% ../nbs/0_foundations/16_cholesky.ipynb #e3ccf120
 @kernel
@@ -67,17 +67,35 @@ def backward(F: Array, B: Array) -> Array:
 
 # %% ../nbs/0_foundations/16_cholesky.ipynb #a1546964
 @kernel
-def squared_length(F: Array, U: Array) -> Array:
-    "‖Fᵀ u‖² for each column u of `U`."
+def transposed_times(F: Array, U: Array) -> Array:
+    "Fᵀ u for each column u of `U`."
     D, lanes = U.shape
-    total, entry = np.zeros(lanes), np.zeros(lanes)
+    product = np.zeros((D, lanes))
     for j in range(D):
         for i in range(j, D):
             for lane in range(lanes):
-                entry[lane] += F[i * (i + 1) // 2 + j, lane] * U[i, lane]
-        for lane in range(lanes):
-            total[lane] += entry[lane] ** 2
-            entry[lane] = 0.0
+                product[j, lane] += F[i * (i + 1) // 2 + j, lane] * U[i, lane]
+    return product
+
+
+def squared_length(F: Array, U: Array) -> Array:
+    "‖Fᵀ u‖² for each column u of `U`."
+    return np.asarray((transposed_times(F, U) ** 2).sum(axis=0))
+
+
+@kernel
+def variances(F: Array, vectors: Array) -> Array:
+    "‖F⁻¹ x‖² for each row x of `vectors`, in every lane."
+    (n, D), lanes = vectors.shape, F.shape[1]
+    total, B = np.zeros((n, lanes)), np.empty((D, lanes))
+    for t in range(n):
+        for j in range(D):
+            for lane in range(lanes):
+                B[j, lane] = vectors[t, j]
+        forward(F, B)
+        for j in range(D):
+            for lane in range(lanes):
+                total[t, lane] += B[j, lane] ** 2
     return total
 
 

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -88,6 +88,24 @@ def _gather(source: Array, live: Array) -> Array:
 
 # %% ../nbs/0_foundations/17_newton.ipynb #147eed91
 @kernel
+def _accept(
+    W: Array, step: Array, at: int, trial: Array, S: Array, G: Array, i: int, value: float
+) -> float:
+    "Move problem `at` to the trial in lane `i`, choose its next step, and return that step's size."
+    length = reach = radial = 0.0
+    for j in range(len(W)):
+        W[j, at], step[j, at] = trial[j, i], S[j, i]
+        length += S[j, i] ** 2
+        reach += trial[j, i] ** 2
+        radial += trial[j, i] * G[j, i]
+    if radial > 3 + value / 2:
+        for j in range(len(W)):
+            step[j, at] = -trial[j, i]
+        return 0.6
+    return min(1.0, math.sqrt((100 + 16 * reach) / (length + 1e-300)))
+
+# %% ../nbs/0_foundations/17_newton.ipynb #71c29711
+@kernel
 def _minimise(
     X: Array,
     counts: Array,
@@ -121,12 +139,7 @@ def _minimise(
             at = live[i]
             rounds[at] += 1
             if value[i] < least[at]:
-                length = reach = 0.0
-                for j in range(D):
-                    W[j, at], step[j, at] = trial[j, i], S[j, i]
-                    length, reach = length + S[j, i] ** 2, reach + trial[j, i] ** 2
-                # Where the loss is nearly linear, Newton's step is absurdly long.
-                size[at] = min(1.0, np.sqrt((100 + 16 * reach) / (length + 1e-300)))
+                size[at] = _accept(W, step, at, trial, S, G, i, value[i])
                 least[at], nu[0, at], done = value[i], multiplier[i], gain[i] < tol
                 if separated[i] and radius == np.inf:
                     least[at], done = 0.0, True
@@ -184,6 +197,19 @@ class Family:
         "A for each column of `codes`, which gives the labels of the rows `index`."
         return np.concatenate([self.rows[index].T @ scores[codes] for scores in self.contrasts.T])
 
+    def logits(self, W: Array, rows: Array | slice = slice(None)) -> Array:
+        "The logits of some rows under each column of `W`, as rows × lanes × labels."
+        scores = self.rows[rows] @ W.reshape(self.classes - 1, -1, W.shape[1])
+        return np.tensordot(scores, self.contrasts, axes=(0, 1))
+
+    def statistics_of_counts(self, Y: Array, rows: Array | slice = slice(None)) -> Array:
+        "A for each lane of `Y`, which counts the labels of some rows as rows × lanes × labels."
+        return np.concatenate([self.rows[rows].T @ (Y @ scores) for scores in self.contrasts.T])
+
+    def with_counts(self, counts: Array) -> Family:
+        "The family on a subset of the design, which has `counts` copies of each row."
+        return replace(self, rows=self.rows[counts > 0], counts=counts[counts > 0].astype(float))
+
     def derivatives(self, W: Array) -> tuple[Array, Array, Array]:
         "Φ, its gradient and its packed Hessian, for each column of `W`."
         sums, G, H = derivatives(self.rows, self.counts, self.contrasts, np.ascontiguousarray(W))
@@ -198,9 +224,14 @@ class Family:
         tol: float = 2e-10,  # Nats
     ) -> tuple[Array, Array]:
         "The least penalised loss for each statistic, and the weights that come within `tol` of it."
-        W = np.zeros(A.shape) if start is None else np.array(start, float, order="C")
-        if not self.dimension:
-            return np.full(A.shape[1], self.counts.sum() * math.log(self.classes)), W
-        P = np.zeros(A.shape) + (self.penalty if penalty is None else penalty)
-        problem = self.rows, self.counts, self.contrasts, np.ascontiguousarray(A, float), P
-        return _minimise(*problem, self.metric, self.comparator.radius, W, tol), W
+        W = np.zeros(A.shape) if start is None else np.array(start, float)
+        least = np.full(A.shape[1], self.counts.sum() * math.log(self.classes))
+        P = np.broadcast_to(self.penalty if penalty is None else penalty, A.shape)
+        design, radius = (self.rows, self.counts, self.contrasts), self.comparator.radius
+        width = max(16, int(0.04 / self.step_seconds))  # Ctrl-C is heard between kernel calls.
+        for first in range(0, len(least) if self.dimension else 0, width):
+            part = slice(first, first + width)
+            a, p, w = (np.array(each[:, part], float, order="C") for each in (A, P, W))
+            least[part] = _minimise(*design, a, p, self.metric, radius, w, tol)
+            W[:, part] = w
+        return least, W
