@@ -43,7 +43,7 @@ def log_probability(Y: Array, odds: Array) -> Array:
     )
 
 # %% ../nbs/1_regret/26_labelings.ipynb #9110912f
-FIT_TOLERANCE = 1e-5  # Nats; far below any sampling error
+FIT_TOLERANCE = 1e-8  # Nats. A looser fit would take rows that nearly tie for tied.
 
 
 @dataclass

@@ -43,14 +43,14 @@ def _direct(family: Family, extra: float, rng: np.random.Generator) -> Array | N
     precision = P * (1 + information / (information + P))
     precision[P == 0] = 1 / (4 + np.sum(1 / (precision[P > 0] + 1 / information)) / 2)
     for _ in range(3):
-        W, log_proposal = _student(precision, 64 + 3 * D, rng)
+        W, log_proposal = _student(precision, 128 + 2 * D, rng)
         logs = log_density(family, W, extra)
         share, squares = effective_share(logs - log_proposal), (W * W * precision).T
         slopes = np.linalg.lstsq(squares - squares.mean(axis=0), -2 * logs)[0]
         precision = np.maximum(precision * np.clip(slopes[:, None], 0.4, 2.5), P)
         if share > 0.35:
             # Far narrower than the ridge means a thin tail that the pilot may not have seen.
-            return precision if (precision[P > 0] < 6 * P[P > 0]).all() else None
+            return precision if (precision[P > 0] < 3 * P[P > 0]).all() else None
     return None
 
 # %% ../nbs/1_regret/24_tempering.ipynb #7a711d3c
@@ -129,7 +129,10 @@ def _next_level(family: Family, W: Array, logs: Array, extra: float) -> tuple[fl
     ]
     for level in levels:
         ratio = np.where(P + level > 0, (P + extra) / np.maximum(P + level, 1e-300), 1.0)
-        stretches = [ratio**power for power in (0.0, 0.25, 0.5)]
+        stretches = [
+            np.where(P > 0, np.sqrt(np.maximum(1, ratio / lag)), ratio**power)
+            for lag, power in ((1, 0.5), (1.3, 0.25), (1.7, 0))
+        ]
         shares = [effective_share(_descend(family, W, logs, level, each)[2]) for each in stretches]
         if max(shares) > (0.6 if level else 0.8):
             break
