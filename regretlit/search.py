@@ -17,7 +17,7 @@ from .scoring import Scorer, score
 from .subsets import Models
 
 # %% auto #0
-__all__ = ['normalised', 'Found', 'exhaustive', 'stochastic', 'count_models', 'is_cheap']
+__all__ = ['normalised', 'Found', 'exhaustive', 'distinct', 'stochastic', 'count_models', 'is_cheap']
 
 # %% ../nbs/3_applications/46_search.ipynb #ced792db
 def normalised(log_weights: Array) -> Array:
@@ -78,11 +78,16 @@ def _draw(
     return Models(masks, rungs)[kept], lengths[kept]
 
 # %% ../nbs/3_applications/46_search.ipynb #2df592cb
+def distinct(masks: Array, rungs: Array | int = 0) -> tuple[Array, Array]:
+    "Where each distinct model first occurs, and which of those each model is."
+    keys = np.column_stack([np.packbits(masks, axis=1), np.zeros(len(masks), int) + rungs])
+    keys = np.ascontiguousarray(keys, np.uint8).view(f"V{keys.shape[1]}").ravel()
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+
+
 def _reweighted(scorer: Scorer, drawn: Models, rough: Array) -> Found:
     "Score the draws of all chains, and correct for the surrogate's lengths `rough`."
-    keys = np.c_[np.packbits(drawn.masks, axis=1), drawn.rungs]
-    _, first, which = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    which = which.ravel()
+    first, which = distinct(drawn.masks, drawn.rungs)
     lengths, W = score(scorer, drawn[first])
     weights = np.minimum(normalised(rough - lengths[which]), len(drawn) ** -0.5)
     weights /= weights.sum()

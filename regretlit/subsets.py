@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,7 @@ from .inputs import Design
 from .results import Array
 
 # %% auto #0
-__all__ = ['Candidates', 'Models', 'ModelCode']
+__all__ = ['positions', 'Candidates', 'Models', 'ModelCode']
 
 # %% ../nbs/3_applications/40_subsets.ipynb #dd9349f9
 def _standardiser(block: Array) -> Array:
@@ -39,7 +39,7 @@ def _copies(blocks: dict[int, Array]) -> dict[int, int]:
     return {j: single[i] for j, i in zip(single, first) if single[i] != j}
 
 
-def _positions(force: Any, features: list[Any]) -> list[int]:
+def positions(force: Any, features: list[Any]) -> list[int]:
     "Where the features named by `force` are."
     many = isinstance(force, Iterable) and not isinstance(force, str)
     names = list(force) if many else [force]
@@ -51,40 +51,57 @@ def _positions(force: Any, features: list[Any]) -> list[int]:
 # %% ../nbs/3_applications/40_subsets.ipynb #6a75d432
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    "The n features to choose from, standardised: `values` = (X − centre) @ transform."
+    "The n features to choose from, standardised: `values` = (X[:, columns] − centre) @ transform."
 
     values: Array  # T × d
     groups: Array  # The candidate that each column of `values` belongs to
     sources: Array  # The position of each candidate among the design's features
     forced: Array  # Whether each candidate is in every model
+    columns: Array
     centre: Array
     transform: Array
-    notes: tuple[str, ...]  # One for each feature left out
+    notes: tuple[str, ...]  # What was left out, and why
+    unseen: int  # Features that the code can name, but that the search will not try
 
     @classmethod
-    def of(cls, design: Design, force: Hashable | Iterable[Hashable] = ()) -> Candidates:
-        "Standardise a design. `force` names features, or gives their indices for an array."
-        X, names, forced = design.dense(), design.features, _positions(force, design.features)
+    def of(cls, design: Design, force: Any = (), among: Array | None = None) -> Candidates:
+        "Standardise a design, or its features at the positions `among`. `force` names features."
+        names, forced = design.features, positions(force, design.features)
+        among = np.arange(len(names)) if among is None else among
+        columns = np.flatnonzero(np.isin(design.groups, among))
+        X, groups = (
+            replace(design, values=design.values[:, columns]).dense(),
+            design.groups[columns],
+        )
         centre, varies = X[0] + (X - X[0]).mean(axis=0), ~constant_columns(X)
         blocks, maps = {}, {}
-        for j in forced + [j for j in range(len(names)) if j not in forced]:
-            if (own := varies & (design.groups == j)).any():
+        for j in forced + [j for j in among.tolist() if j not in forced]:
+            if (own := varies & (groups == j)).any():
                 block = X[:, own] - centre[own]
                 maps[j] = np.zeros((len(own), own.sum()))
                 maps[j][own] = _standardiser(block)
                 blocks[j] = block @ maps[j][own]
         copies = _copies(blocks)
-        why = {j: "constant" for j in range(len(names)) if j not in blocks}
+        why = {j: "constant" for j in among.tolist() if j not in blocks}
         why |= {j: f"aliased with {names[i]!r}" for j, i in copies.items()}
-        kept = [j for j in range(len(names)) if j not in why]
+        kept = [j for j in among.tolist() if j not in why]
+        notes = [f"column {names[j]!r} is {why[j]}, and was left out" for j in sorted(why)]
+        if len(notes) > 10:
+            notes[9:] = [f"{len(notes) - 9:,} more constant or aliased columns were left out"]
+        if len(among) < len(names):
+            notes.append(
+                f"only {len(among)} of the {len(names):,} features were tried, after screening"
+            )
         return cls(
             np.hstack([X[:, :0], *(blocks[j] for j in kept)]),
             np.repeat(np.arange(len(kept)), [blocks[j].shape[1] for j in kept]),
             np.array(kept, int),
             np.isin(kept, forced),
+            columns,
             centre,
             np.hstack([np.zeros((len(centre), 0)), *(maps[j] for j in kept)]),
-            tuple(f"column {names[j]!r} is {why[j]}, and was left out" for j in sorted(why)),
+            tuple(notes),
+            len(names) - len(among),
         )
 
 # %% ../nbs/3_applications/40_subsets.ipynb #2bcb8dd1
@@ -119,8 +136,8 @@ class ModelCode:
     def by_size(self) -> Array:
         "Nats to name one model: a row for each rung, a column for each count of unforced features."
         forced = self.candidates.forced
-        n = int((~forced).sum())
-        k = np.arange(n + 1)
+        k = np.arange((~forced).sum() + 1)
+        n = k[-1] + self.candidates.unseen
         log_factorial = np.r_[0, np.log(np.arange(1, n + 3)).cumsum()]
         subset = log_factorial[n + 2] - log_factorial[k + 1] - log_factorial[n - k] - math.log(2)
         log_signal = np.log(np.maximum(k + forced.sum(), 1) / self.ridges[:, None]) / 2
