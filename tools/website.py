@@ -83,7 +83,7 @@ def stage(path: Path) -> None:
     cells.insert(0, nbformat.v4.new_raw_cell(front))
     for cell in cells:
         for name in TOP_LEVEL:  # On the site, these sit beside the index.
-            cell.source = cell.source.replace(f"](../{name}", f"](/{name}")
+            cell.source = re.sub(rf"\]\((\.\./)+{name}", f"](/{name}", cell.source)
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             if "text/html" in data:  # Quarto would load two scripts from a CDN for such a page.
                 data["text/markdown"] = f"```{{=html}}\n{data.pop('text/html')}\n```"
