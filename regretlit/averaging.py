@@ -22,13 +22,10 @@ from .results import Array, Estimate
 Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 # %% auto #0
-__all__ = ['Seed', 'ENOUGH', 'Task', 'standard_error', 'log_mean', 'Budget', 'Clock', 'average', 'refuse_if_slow', 'warn_if_late',
+__all__ = ['Seed', 'Task', 'standard_error', 'log_mean', 'Budget', 'Clock', 'average', 'refuse_if_slow', 'warn_if_late',
            'group_means', 'effective_share', 'resample']
 
 # %% ../nbs/1_regret/23_averaging.ipynb #d8d4b995
-ENOUGH = 32
-
-
 def standard_error(influence: Array) -> float:
     "The standard error of the mean of `influence`, widened for its degrees of freedom."
     n = len(influence)
@@ -90,13 +87,14 @@ def average(
     task: Task,  # Returns one row for each of several uncorrelated estimates
     budget: Budget,
     summary: Callable[[Array], tuple[float, float]] = log_mean,  # Value and error from all rows
-    first: int = 2,  # Tasks in the first round
+    give_up: Callable[[Array], bool] = lambda rows: False,  # Asked between rounds
+    enough: int = 32,  # The fewest estimates whose spread is believed
 ) -> Estimate:
     "Run `task` until the standard error is within `budget.tol`, or the time is up."
     clocks, tol = (Clock(), Clock(budget.deadline)), min(budget.tol, 0.15)
     attempt = partial(_attempt, task, int(budget.rng.integers(2**63)), clocks)
     found: list[Array] = []
-    wanted, bar = first, progress("Sampling", first)
+    wanted, bar = 2, progress("Sampling", 2)
     try:
         while True:
             numbers = takewhile(
@@ -107,10 +105,11 @@ def average(
                 bar.update()
             pooled = np.concatenate(found)
             value, stderr = summary(pooled)
-            converged = len(found) == wanted and len(pooled) >= ENOUGH and stderr <= tol
-            if converged or len(found) < wanted:
+            late, judged = len(found) < wanted, len(pooled) >= enough
+            converged = judged and not late and stderr <= tol
+            if converged or late or (judged and give_up(pooled)):
                 return Estimate(value, stderr, "monte-carlo", converged)
-            growth = max(1.2 * (stderr / tol) ** 2, ENOUGH / len(pooled))
+            growth = 1.2 * (stderr / tol) ** 2 if judged else enough / len(pooled)
             bar.total = math.ceil(wanted * min(growth, 1e6))
             wanted = 2 * math.ceil(wanted * min(growth, 6) / 2)
             bar.total = max(bar.total, wanted)

@@ -17,17 +17,26 @@ __all__ = ['derivatives', 'unpack']
 @kernel
 def _two_labels(Z: Array, V: Array, counts: Array, sums: Array) -> None:
     "Replace the scores `Z` by their means, and fill `V` with their variances."
+    lanes = Z.shape[2]
+    product, e = np.ones(lanes), np.empty(lanes)
     for t in range(Z.shape[1]):
         n = counts[t]
-        for i in range(Z.shape[2]):
-            z = Z[0, t, i]
-            e = exp_minus(abs(z))
-            p = 1 / (1 + e)
+        for i in range(lanes):
+            e[i] = exp_minus(abs(Z[0, t, i]))
+        for i in range(lanes):
+            z, p = Z[0, t, i], 1 / (1 + e[i])
             Z[0, t, i] = n * (p - 0.5 if z > 0 else 0.5 - p)
-            V[0, t, i] = n * e * p * p
+            V[0, t, i] = n * e[i] * p * p
             sums[0, i] += n * 0.5 * abs(z)
-            sums[1, i] += n * log_one_plus(e)
             sums[2, i] = min(sums[2, i], abs(z))
+        if n == 1:
+            for i in range(lanes):
+                product[i] *= 1 + e[i]
+        else:
+            for i in range(lanes):
+                sums[1, i] += n * log_one_plus(e[i])
+    for i in range(lanes):
+        sums[1, i] += np.log(product[i])
 
 # %% ../nbs/0_foundations/15_kernels.ipynb #ca1261dc
 @kernel

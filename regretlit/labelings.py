@@ -86,12 +86,13 @@ def choose_rows(counts: Array, size: int, rng: np.random.Generator) -> tuple[Arr
 def _labels_of(Y: Array, copies: Array, rng: np.random.Generator) -> Array:
     "The label counts of `copies` random copies of each row, out of the counts `Y`."
     Y = Y.astype(int)
-    for t in np.flatnonzero(Y[:, 0].sum(axis=1) > copies):
-        left, wanted = Y[t].sum(axis=1), copies[t]
-        for c in range(Y.shape[2]):
-            left = left - Y[t, :, c]
-            Y[t, :, c] = rng.hypergeometric(Y[t, :, c], left, wanted)
-            wanted = wanted - Y[t, :, c]
+    if (some := Y[:, 0].sum(axis=1) > copies).any():
+        left, wanted = Y[some].sum(axis=2), copies[some, None]
+        for c in range(Y.shape[2] - 1):
+            left = left - Y[some, :, c]
+            Y[some, :, c] = rng.hypergeometric(Y[some, :, c], left, wanted)
+            wanted = wanted - Y[some, :, c]
+        Y[some, :, -1] = wanted
     return Y.astype(float)
 
 # %% ../nbs/1_regret/26_labelings.ipynb #f38183e3

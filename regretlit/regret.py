@@ -22,18 +22,13 @@ from .newton import Family
 from .results import Estimate
 from .reweighting import sample_by_weights
 from .tallies import Census
-from .walk import sample_by_chambers
 
 # %% auto #0
 __all__ = ['MOST_WEIGHTS', 'standard_position', 'minimax_regret', 'code_length']
 
 # %% ../nbs/1_regret/30_regret.ipynb #812e3497
 def _sample(family: Family, budget: Budget) -> Estimate:
-    found = None
-    if not family.comparator.unbounded:
-        found = sample_by_weights(family, budget)
-    elif family.classes == 2:
-        found = sample_by_chambers(family, budget)
+    found = None if family.comparator.unbounded else sample_by_weights(family, budget)
     return found or sample_by_labels(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #e4731519

@@ -117,7 +117,7 @@ def sample_by_weights(family: Family, budget: Budget) -> Estimate | None:
     path = plan(ridged, rng, most_stages=20)
     if path is None:
         return None
-    if path.stages:
+    if path.stages or ridged.penalty[ridged.penalty > 0].min(initial=1) < 0.02:
         W, log_pi, _ = path.draw(192, 1, rng, Clock())
         if effective_share(_correction(family, ridged, W, log_pi, rng)) < 0.15:
             return None

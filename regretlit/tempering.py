@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .averaging import Clock, effective_share, resample
+from .averaging import Clock, effective_share, group_means, resample
 from .cholesky import factor, log_det
 from .newton import Family
 from .results import Array
 
 # %% auto #0
-__all__ = ['MOVES', 'log_density', 'Stage', 'Path', 'plan']
+__all__ = ['MOVES', 'log_density', 'Mixture', 'Stage', 'Path', 'plan']
 
 # %% ../nbs/1_regret/24_tempering.ipynb #16a88915
 def log_density(family: Family, W: Array, extra: float = 0.0) -> Array:
@@ -25,32 +25,65 @@ def log_density(family: Family, W: Array, extra: float = 0.0) -> Array:
     root = log_det(factor(family.derivatives(W)[2], P + np.zeros(W.shape)))
     return np.asarray(root - P[:, 0] @ W**2 / 2 - len(W) / 2 * math.log(2 * math.pi))
 
-# %% ../nbs/1_regret/24_tempering.ipynb #57d5b789
-def _student(precision: Array, lanes: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    "Draws from a centred Student t, and their log density."
-    D = len(precision)
-    dof = 6 + 2 * D
-    Z = rng.standard_normal((D, lanes)) * np.sqrt(dof / rng.chisquare(dof, lanes))
-    constant = math.lgamma((dof + D) / 2) - math.lgamma(dof / 2) - D / 2 * math.log(dof * math.pi)
-    shape = -(dof + D) / 2 * np.log1p((Z * Z).sum(axis=0) / dof)
-    return Z / np.sqrt(precision), constant + np.log(precision).sum() / 2 + shape
-
 # %% ../nbs/1_regret/24_tempering.ipynb #c1febb32
-def _direct(family: Family, extra: float, rng: np.random.Generator) -> Array | None:
-    "The precisions of a Student t that is close to π, if there is one."
-    P, D = family.penalty + extra, family.dimension
-    information = family.counts.sum() / 10
-    precision = P * (1 + information / (information + P))
-    precision[P == 0] = 1 / (4 + np.sum(1 / (precision[P > 0] + 1 / information)) / 2)
+@dataclass(frozen=True)
+class Mixture:
+    "Centred Gaussians with diagonal precisions, one a column, and their log probabilities."
+
+    precisions: Array
+    logs: Array
+
+    @classmethod
+    def of(cls, P: Array, omega: Array, a: float) -> Mixture:
+        kappa = a * np.exp(np.arange(-24, 2, min(0.4, a**-0.5)))
+        precisions = P + 2 * omega[:, None] * kappa
+        logs = 0.8 * (a * np.log(kappa) - kappa - np.log(precisions).sum(axis=0) / 2)
+        likely = logs > logs.max() - 12
+        return cls(precisions[:, likely], logs[likely] - np.logaddexp.reduce(logs[likely]))
+
+    def draw(self, lanes: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        "Draws, and their log density."
+        precisions = self.precisions[:, rng.choice(len(self.logs), lanes, p=np.exp(self.logs))]
+        W = rng.standard_normal(precisions.shape) / np.sqrt(precisions)
+        each = self.logs + np.log(self.precisions / (2 * math.pi)).sum(axis=0) / 2
+        return W, group_means(each - (W * W).T @ self.precisions / 2, lanes) + math.log(
+            len(self.logs)
+        )
+
+# %% ../nbs/1_regret/24_tempering.ipynb #43d89f57
+def _refit(W: Array, roots: Array, omega: Array, a: float) -> tuple[Array, float]:
+    "Better ω and a, given log √det at the columns of `W`."
+    D = len(W)
+    prior = np.zeros((D + 1, D + 1))
+    prior[:D, :D] = np.eye(D) - 1 / D
     for _ in range(3):
-        W, log_proposal = _student(precision, 128 + 2 * D, rng)
+        terms = omega[:, None] * W * W
+        q = terms.sum(axis=0)
+        J = -a * np.vstack([terms / (1 + q), np.log1p(q)])
+        J, miss = J - J.mean(axis=1, keepdims=True), roots - J[-1]
+        noise, logs = miss.var() + 1e-9, np.log(np.r_[omega, a])
+        step = np.linalg.solve(
+            J @ J.T / noise + prior + np.eye(D + 1), J @ miss / noise - prior @ logs
+        )
+        new = np.exp(logs + step / max(1, np.abs(step).max()))
+        omega, a = new[:D], float(new[D])
+    return omega, a
+
+
+def _direct(family: Family, extra: float, rng: np.random.Generator) -> Mixture | None:
+    "A mixture that is close to π, if there is one."
+    P, D = family.penalty + extra, family.dimension
+    information, least = family.counts.sum() / 10, (P == 0).sum() / 2 + 0.5
+    omega, a = np.full(D, 0.3), float(np.sum(information / (information + P))) / 3 + least
+    for _ in range(3):
+        W, log_proposal = Mixture.of(P, omega, a).draw(128 + D, rng)
         logs = log_density(family, W, extra)
-        share, squares = effective_share(logs - log_proposal), (W * W * precision).T
-        slopes = np.linalg.lstsq(squares - squares.mean(axis=0), -2 * logs)[0]
-        precision = np.maximum(precision * np.clip(slopes[:, None], 0.4, 2.5), P)
-        if share > 0.35:
-            # Far narrower than the ridge means a thin tail that the pilot may not have seen.
-            return precision if (precision[P > 0] < 3 * P[P > 0]).all() else None
+        omega, a = _refit(W, logs + P[:, 0] @ W**2 / 2, omega, a)
+        a = max(a, least)
+        if effective_share(logs - log_proposal) > 0.35:
+            # Draws far inside the ridge's own spread cannot vouch for what lies out there.
+            reach = P[:, 0] * np.median(W * W, axis=1)
+            return Mixture.of(P, omega, a) if (reach[P[:, 0] > 0] > 0.01).all() else None
     return None
 
 # %% ../nbs/1_regret/24_tempering.ipynb #7a711d3c
@@ -87,7 +120,7 @@ class Path:
     "A way to draw from π: a direct proposal at some extra ridge, then stages down to none."
 
     family: Family
-    precision: Array
+    start: Mixture
     extra: float
     stages: list[Stage] = field(default_factory=list)
 
@@ -95,7 +128,7 @@ class Path:
         self, lanes: int, groups: int, rng: np.random.Generator, clock: Clock
     ) -> tuple[Array, Array, Array]:
         "Particles, their log π, and log weights whose mean in each group is unbiased for ∫ π."
-        W, log_proposal = _student(self.precision, lanes, rng)
+        W, log_proposal = self.start.draw(lanes, rng)
         logs = log_density(self.family, W, self.extra)
         weights = logs - log_proposal
         for stage in self.stages:
@@ -140,9 +173,9 @@ def _next_level(family: Family, W: Array, logs: Array, extra: float) -> tuple[fl
 
 # %% ../nbs/1_regret/24_tempering.ipynb #344c0143
 def _staged(
-    family: Family, precision: Array, extra: float, rng: np.random.Generator, most_stages: int
+    family: Family, start: Mixture, extra: float, rng: np.random.Generator, most_stages: int
 ) -> Path | None:
-    path, beta, lanes = Path(family, precision, extra), 0.8, 192
+    path, beta, lanes = Path(family, start, extra), 0.8, 192
     if extra:
         W, logs, weights = path.draw(lanes, 1, rng, Clock())
     while extra:
@@ -164,6 +197,6 @@ def plan(family: Family, rng: np.random.Generator, most_stages: int = 100) -> Pa
     "A path to π for a family with a ridge, or `None` if it would need more than `most_stages`."
     D, T = family.dimension, family.counts.sum()
     for extra in 0.0, D / 16, D, 16.0 * D, 16.0 * D + T, 1e3 * D * T:
-        if (precision := _direct(family, extra, rng)) is not None:
-            return _staged(family, precision, extra, rng, most_stages)
+        if (start := _direct(family, extra, rng)) is not None:
+            return _staged(family, start, extra, rng, most_stages)
     return None
