@@ -10,7 +10,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from . import __version__
 
@@ -43,14 +43,22 @@ def _parser() -> argparse.ArgumentParser:
     add("--ridge", type=float, metavar="LAMBDA", help="penalise the weights by LAMBDA |w|^2 / 2")
     add("--radius", type=float, metavar="B", help="keep the weights within |w| <= B")
 
+    add = parser.add_argument_group("choosing features").add_argument
+    add("--select", action="store_true", help="choose features by code length")
+    add("--force", action="append", default=[], metavar="COLUMN", help="keep in every model")
+
     add = parser.add_argument_group("sampling").add_argument
-    add("--tol", type=float, default=0.05, help="standard error to reach (default 0.05)")
-    add("--max-seconds", type=float, default=60, metavar="S", help="time allowed (default 60)")
+    add("--tol", type=float, help="standard error to reach (default 0.05)")
+    add("--max-seconds", type=float, metavar="S", help="time allowed (default 60)")
     add("--seed", type=int, default=0, metavar="N", help="random seed (default 0)")
     return parser
 
 # %% ../nbs/4_reference/11_command.ipynb #2a825757
-def _output(options: argparse.Namespace) -> str:
+def _given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: vars(options)[name] for name in names if vars(options)[name] is not None}
+
+
+def _check(options: argparse.Namespace, model: dict[str, Any]) -> None:
     about_table = options.label or options.ignore or options.categorical or options.drop_missing
     if options.file is None and about_table:
         raise ValueError("name a FILE to read, or - for standard input")
@@ -58,6 +66,15 @@ def _output(options: argparse.Namespace) -> str:
         raise ValueError("say which column to predict, with --label COLUMN")
     if options.seed < 0:
         raise ValueError("--seed must not be negative")
+    if options.select and model:
+        raise ValueError(f"--{next(iter(model)).replace('_', '-')} does not apply to --select")
+    if options.force and not options.select:
+        raise ValueError("--force needs --select")
+
+# %% ../nbs/4_reference/11_command.ipynb #ddedcc70
+def _output(options: argparse.Namespace) -> str:
+    model = _given(options, "ridge", "radius", "tol", "max_seconds")
+    _check(options, model)
 
     from regretlit.datasets import iris
     from regretlit.tables import Table, read_table
@@ -66,12 +83,13 @@ def _output(options: argparse.Namespace) -> str:
         source, table = "Anderson's irises", Table(*iris())
     else:
         source = "standard input" if options.file == "-" else options.file
-        reading = {name: vars(options)[name] for name in ("ignore", "categorical", "drop_missing")}
+        reading = _given(options, "ignore", "categorical", "drop_missing")
         table = read_table(options.file, options.label, **reading)
 
-    from regretlit.report import analyse, as_json, as_text
+    from regretlit.report import analyse, as_json, as_text, selection_report
 
-    model = {name: vars(options)[name] for name in ("ridge", "radius", "tol", "max_seconds")}
+    if options.select:
+        return selection_report(table, source, rng=options.seed, **_given(options, "json", "force"))
     report = analyse(table, source, rng=options.seed, **model)
     return as_json(report) if options.json else as_text(report)
 

@@ -20,7 +20,7 @@ from .results import Estimate
 from .tables import Table
 
 # %% auto #0
-__all__ = ['Report', 'analyse', 'verdict', 'printable', 'as_text', 'as_json']
+__all__ = ['Report', 'analyse', 'verdict', 'printable', 'as_text', 'as_json', 'selection_report']
 
 # %% ../nbs/4_reference/10_report.ipynb #54745e4c
 @dataclass(frozen=True, repr=False)
@@ -98,15 +98,18 @@ def _weights(fitted: Fit) -> list[str]:
     return [f"Weights, for the log-odds of {classes[1]} against {classes[0]}", *_aligned(rows)]
 
 # %% ../nbs/4_reference/10_report.ipynb #53b4b960
+def _heading(table: Table, source: str) -> str:
+    dropped = f" ({table.dropped} with missing values dropped)" * (table.dropped > 0)
+    return printable(f"{source}: {len(table.y)} rows{dropped}, label {table.y.name}")
+
+
 def as_text(report: Report) -> str:
     "The report for a terminal."
-    table, fitted = report.table, report.fit
-    dropped = f" ({table.dropped} with missing values dropped)" * (table.dropped > 0)
+    fitted = report.fit
     bounds = {"ridge": report.ridge, "radius": report.radius}
     comparator = "".join(f"{name} {at:g}" for name, at in bounds.items() if at is not None)
     lines = [
-        f"{printable(report.source)}: {len(table.y)} rows{dropped},"
-        f" label {printable(table.y.name)}, {comparator or 'unbounded weights'}",
+        f"{_heading(report.table, report.source)}, {comparator or 'unbounded weights'}",
         "",
         *_weights(fitted),
         "",
@@ -135,15 +138,17 @@ def _plain(value: Any) -> Any:
     return value
 
 
+def _document(table: Table, source: str, content: dict[str, Any]) -> str:
+    about = {"source": source, "label": table.y.name, "rows": len(table.y)}
+    whole = about | {"dropped_rows": table.dropped} | content
+    return json.dumps(_plain(whole), indent=2, allow_nan=False)
+
+
 def as_json(report: Report) -> str:
     "The report for a program. Every quantity is in nats."
     fields = ["classes", "names", "intercept", "coef", "log_likelihood"]
     fields += ["separated", "rank", "converged", "notes"]
     content = {
-        "source": report.source,
-        "label": report.table.y.name,
-        "rows": len(report.table.y),
-        "dropped_rows": report.table.dropped,
         "ridge": report.ridge,
         "radius": report.radius,
         "fit": {field: getattr(report.fit, field) for field in fields},
@@ -152,4 +157,14 @@ def as_json(report: Report) -> str:
         "intercept_only_code_length": report.baseline,
         "verdict": verdict(report),
     }
-    return json.dumps(_plain(content), indent=2, allow_nan=False)
+    return _document(report.table, report.source, content)
+
+# %% ../nbs/4_reference/10_report.ipynb #f5f3fa01
+def selection_report(table: Table, source: str, *, json: bool = False, **options: Any) -> str:
+    "The result of `select` on a table, as text or JSON. `options` are passed to `select`."
+    from regretlit.selection import select
+
+    selection = select(table.X, table.y, **options)
+    if json:
+        return _document(table, source, {"selection": selection.to_dict()})
+    return "\n".join([_heading(table, source), "", *map(printable, str(selection).split("\n"))])

@@ -50,7 +50,7 @@ def use(environment: Path, scratch: Path) -> None:
         command = [*AS_A_USER, environment / "bin" / program, *arguments]
         return subprocess.check_output(command, cwd=scratch, env=variables, text=True)
 
-    regret = json.loads(run("regretlit", "--json", "--seed", "0"))["minimax_regret"]
+    regret = json.loads(run("regretlit", "--json", "--max-seconds", "600"))["minimax_regret"]
     assert 0 < regret["value"] < 100 * math.log(2) and regret["converged"], regret
     readme = (ROOT / "README.md").read_text("utf-8")
     examples = re.findall(r"^``` ?python\n(.*?)^```", readme, re.DOTALL | re.MULTILINE)
