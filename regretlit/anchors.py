@@ -89,13 +89,12 @@ class Anchors:
         square = W**2 @ family.metric
         if family.comparator.ridge:
             return logs - both / 2 - family.comparator.ridge * square / 2, anchors, ranks
-        outside = (
-            np.sqrt(square) > family.comparator.radius
-        )  # Stays finite, to keep sums free of NaN.
+        # A zero weight keeps a finite log, so that a batch wholly outside the ball gives no NaN.
+        outside = np.sqrt(square) > family.comparator.radius
         return logs - both + _log_det(H) / 2 - 1e6 * outside, anchors, ranks
 
     def weigh(self, draws: int, rng: np.random.Generator, clock: Clock) -> tuple[Array, ...]:
-        "For each draw: the log of an unbiased estimate of the volume, the anchors, the last one's rank."
+        "For each draw: its log weight, its anchors, and the rank of the last anchor."
         lanes, parts = int(np.clip(0.05 / draw_seconds(self.family), 1, 1024)), []
         for start in range(0, draws, lanes):
             clock.check()

@@ -14,7 +14,7 @@ from functools import partial
 import numpy as np
 
 from .anchors import anchor_estimates, draw_seconds, fit_anchors
-from .averaging import ENOUGH, Budget, Clock, average, effective_share
+from .averaging import Budget, Clock, average, effective_share
 from .blocks import blocks
 from .comparators import Comparator
 from .geometry import Geometry
@@ -23,7 +23,7 @@ from .radial import fit_radial, radial_estimates, reach
 from .results import Array, Estimate
 
 # %% auto #0
-__all__ = ['LONGEST_DRAW', 'log_volume']
+__all__ = ['LONGEST_DRAW', 'ENOUGH', 'log_volume']
 
 # %% ../nbs/1_regret/38_integral.ipynb #ff9efda9
 @dataclass(frozen=True)
@@ -61,6 +61,9 @@ def _choose(family: Family, seconds: float, rng: np.random.Generator) -> _Sample
 LONGEST_DRAW = 0.5  # Seconds. It keeps Ctrl-C prompt, and the tableau within memory.
 
 # %% ../nbs/1_regret/38_integral.ipynb #35e30454
+ENOUGH = 32
+
+
 def _sample(family: Family, budget: Budget, seconds: float) -> Estimate:
     tol, sampler = min(budget.tol, 0.05), _choose(family, seconds / 8, budget.rng)
     wanted = max((sampler.variance / max(tol, 1e-8) ** 2) ** 0.8 / ENOUGH, 16)
@@ -70,7 +73,7 @@ def _sample(family: Family, budget: Budget, seconds: float) -> Estimate:
         math.log2(np.clip(0.01 / (size * sampler.seconds), 1, min(most / size, ENOUGH / 2)))
     )
     task = partial(sampler.estimates, size, copies)
-    found = average(task, replace(budget, tol=tol), first=ENOUGH // copies)
+    found = average(task, replace(budget, tol=tol), enough=ENOUGH)
     return replace(found, stderr=found.stderr if found.stderr <= 0.15 else math.inf)
 
 # %% ../nbs/1_regret/38_integral.ipynb #ab1ca356

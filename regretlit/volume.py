@@ -87,7 +87,7 @@ def _objections(
         if log_cover(distinct, d) > max(least, high):
             least = max(least, _log_separable(geometry, rng))
         if least > high:
-            yield f"separable labelings alone (Cover's count, allowing for ties) make log S at least {least:.1f}"
+            yield f"Cover's count of separable labelings, less ties, gives log S ≥ {least:.1f}"
     if high < 0:
         yield "log S is never negative"
     # At w = 0 the information in each whitened coordinate is T/4 for two labels, and T/m for more.
@@ -112,8 +112,8 @@ def asymptotic_regret(
 ) -> Estimate:
     """A large-T approximation to the minimax regret: log ∫ luck(w) √det((H + G²) / 2π) dw, in nats.
 
-    Without a ridge it is (m − 1) d/2 · log(T/2π) + C_d, with d the rank: Theorems 1 and 2 of Jacquet,
-    Shamir and Szpankowski (2022). `stderr` covers the integral only, which stops as in
+    Without a ridge it is (m − 1) d/2 · log(T/2π) + C_d, with d the rank: Theorems 1 and 2 of
+    Jacquet, Shamir and Szpankowski (2022). `stderr` covers the integral only, which stops as in
     `discrepancy`, and not the gap to log S. It warns when a cheap bound shows that gap to exceed
     half a nat, but silence is no guarantee; `minimax_regret` gives log S itself.
     """
@@ -125,6 +125,6 @@ def asymptotic_regret(
     note = "a large-T approximation, whose own error is not in stderr"
     if reason:
         note += f"; far off: {reason}"
-        message = f"the large-T approximation, {found.value:.1f} nats, is far off: {reason}; use minimax_regret"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
+        message = f"the large-T approximation, {found.value:.1f} nats, is far off: {reason}"
+        warnings.warn(f"{message}; use minimax_regret", RuntimeWarning, stacklevel=2)
     return warn_if_late(replace(found, method="asymptotic", note=note), budget)
