@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from itertools import chain, takewhile
 from numbers import Integral
@@ -73,7 +73,8 @@ def _run(
         from joblib import Parallel, delayed
 
         workers = Parallel(_workers(n_jobs), prefer="threads", return_as="generator", batch_size=1)
-        yield from workers(map(delayed(task), chain([argument], arguments)))
+        # Dask would park a bare array argument on one worker, and lose it with that worker.
+        yield from workers(delayed(partial(task, each))() for each in chain([argument], arguments))
 
 # %% ../nbs/0_foundations/13_driver.ipynb #0adc39f4
 def progress(description: str, total: float | None) -> Any:
