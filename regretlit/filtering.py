@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -73,7 +74,8 @@ def _filter(
         if t < T and effective_share(weights, groups) < 0.8:
             chosen, weights = resample(weights, groups, size, rng)
             population.keep(chosen)
-        if D < t < T:
+        # Early moves are cheap, and only early ones can carry a particle far.
+        for _ in range((D < t < T) * (1 + min(2, D // 5) * (t < 15 * D))):
             move(population, rng)
     share = np.exp(weights - group_means(weights, groups).repeat(size)) * (population.least == 0)
     return group_means(weights, groups), share.reshape(groups, size).mean(axis=1)
@@ -88,36 +90,46 @@ def _task(family: Family, groups: int, size: int, rng: np.random.Generator, cloc
     return np.column_stack([log_sum, share, log_count])
 
 # %% ../nbs/1_regret/28_filtering.ipynb #ee41dfce
-def _summary(rows: Array) -> tuple[float, float]:
+class _Pooled(NamedTuple):
+    value: float
+    stderr: float
+    bias: float  # The part of `stderr` that only larger groups can reduce
+
+
+def _pool(rows: Array) -> _Pooled:
+    "log S with the control or without, whichever has the smaller error."
     log_sum, share, log_count = rows.T
-    plain, counted = log_mean(log_sum), log_mean(log_count)
-    sums, counts = np.exp(log_sum - plain[0]), np.exp(log_count - counted[0])
-    rho = float(np.mean(sums * share))
-    if rho < 0.05 or math.isnan(counted[0]):
+    value, noise = log_mean(log_sum)
+    # Very skewed estimates hide their error from their own spread.
+    plain = _Pooled(value, noise, math.inf if log_sum.var() > 1 else 0.0)
+    gamma = next(g for g in np.linspace(1, 0, 11) if effective_share(g * log_sum) >= 0.5)
+    weights = np.exp(gamma * log_sum - log_mean(gamma * log_sum)[0])
+    rho, counted = float(np.mean(weights * share)), log_mean(log_count)[0]
+    if rho < 0.05 or math.isnan(counted):
         return plain
-    controlled = counted[0] - math.log(rho)
-    noise = standard_error(counts + sums - sums * share / rho)
-    unsettled = min(1.0, max(plain[1], abs(plain[0] - controlled) / 2))
-    inseparable = -math.log(max(min(rho, share.mean()), 1e-9)) + 1 / len(rows)
-    error = math.hypot(noise, unsettled**2 * inseparable)
-    return (controlled, error) if error <= plain[1] else plain
+    noise = standard_error(np.exp(log_count - counted) + weights - weights * share / rho)
+    bias = 0.2 * (1 - gamma) * -math.log(rho)
+    unseen = 0.1 / len(rows)  # Some labelings are inseparable, even if we met none.
+    controlled = _Pooled(counted - math.log(rho), math.hypot(noise, bias, unseen), bias)
+    return controlled if controlled.stderr <= plain.stderr or plain.bias else plain
 
 # %% ../nbs/1_regret/28_filtering.ipynb #276ccbec
 def sample_by_labels(family: Family, budget: Budget) -> Estimate:
     "log S for any comparator class, by the particle filter."
-    seconds = family.step_seconds * 150 * family.dimension  # For one particle
+    seconds = family.step_seconds * 200 * family.dimension  # For one particle
     refuse_if_slow(4 * seconds, budget)
     most = int(np.clip(8 / seconds, 4, 1024))
-    size, attempts, spread = 16 if seconds < 0.05 else 4, [], 0.0
+    size, attempts = 4 if seconds > 0.05 else 16 if family.dimension < 8 else 32, []
 
-    def too_skewed(rows: Array) -> bool:
-        nonlocal spread
-        spread = rows[:, 0].var()
-        return 2 * size <= most and spread > 1
+    def too_small(rows: Array) -> bool:
+        return 4 * size <= max(most, 256) and _pool(rows).bias > 0.85 * budget.tol
 
     while True:
         task = partial(_task, family, max(1, min(most, 256) // size), size)
-        attempts.append(average(task, budget, _summary, too_skewed, enough=32 if size < 256 else 8))
-        if attempts[-1].converged or budget.seconds_left <= 0:
+        found = average(
+            task, budget, lambda rows: _pool(rows)[:2], too_small, 32 if size < 256 else 8
+        )
+        attempts.append(found)
+        if found.converged or budget.seconds_left <= 0:
             return min(attempts, key=lambda each: (not each.converged, each.stderr))
-        size = min(most, size * (4 if spread < 1.5 or size >= 64 else 16))
+        size *= 4

@@ -100,7 +100,7 @@ def move(population: Population, rng: np.random.Generator) -> Array:
     "One Metropolis-Hastings step for each lane; returns which lanes changed."
     p, family = population, population.family
     rows, copies = choose_rows(
-        p.counts, math.ceil(p.counts.sum() / (1 + 1.5 * family.dimension)), rng
+        p.counts, math.ceil((p.counts.sum() - 1) / (1 + 0.75 * family.dimension)), rng
     )
     old, kept = _labels_of(p.Y[rows], copies, rng), p.counts.copy()
     kept[rows] -= copies
