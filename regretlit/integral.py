@@ -47,8 +47,8 @@ def _choose(family: Family, seconds: float, rng: np.random.Generator) -> _Sample
             return entrants[0]
     if draw > LONGEST_DRAW:
         raise ValueError(
-            f"the volume of {len(family.rows):,} distinct rows with {family.dimension:,} weights is "
-            "past the size limit for unbounded weights; use a stronger ridge or a smaller radius"
+            f"{len(family.rows):,} distinct rows with {family.dimension:,} weights is past the "
+            "size limit for an unbounded volume; use a stronger ridge or a smaller radius"
         )
     anchors = _Sampler(partial(anchor_estimates, fit_anchors(family, seconds, rng)), draw, 4.0)
     if not entrants:

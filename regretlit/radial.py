@@ -101,7 +101,7 @@ def _refit(radial: Radial, W: Array, logs: Array) -> Radial:
 
 # %% ../nbs/1_regret/35_radial.ipynb #ccfca718
 def fit_radial(family: Family, seconds: float, rng: np.random.Generator) -> tuple[Radial, float]:
-    "A density close to the integrand, and the relative variance of its weights, in about `seconds`."
+    "A density close to the integrand, and its weights' relative variance, in about `seconds`."
     axes, D = reach(family), family.dimension
     radial = Radial(family, (1 + axes**2 / 8) ** -0.25, 0.75 * len(axes))
     lanes, affordable = 512 + 16 * D, seconds / family.step_seconds

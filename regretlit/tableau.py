@@ -46,7 +46,7 @@ def _combine(A: Array, y: Array, level: Array) -> None:
 # %% ../nbs/1_regret/36_tableau.ipynb #1497c0a8
 @kernel
 def _pick(A: Array, k: int, chance: Array, u: float, room: Array) -> tuple[int, float]:
-    "A column outside the span of the first `k` anchors, in proportion to `chance`; its probability."
+    "A column outside the first `k` anchors' span, in proportion to `chance`; its probability."
     D, N = A.shape
     total, j = 0.0, 0
     for n in range(N):
