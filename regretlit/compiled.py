@@ -23,6 +23,7 @@ def kernel(function: Function) -> Function:
     options = {
         "nogil": True,
         "error_model": "numpy",
+        "no_cfunc_wrapper": True,  # Nothing calls a kernel from C, and it shortens compiling.
         "fastmath": {"contract", "reassoc", "nsz", "arcp"},
         "cache": function.__module__ != "__main__",
     }

@@ -115,9 +115,10 @@ def _add_block(H: Array, block: Array, a: int, b: int, d: int) -> None:
 
 # %% ../nbs/0_foundations/15_kernels.ipynb #05ed56eb
 @kernel
-def derivatives(X: Array, counts: Array, C: Array, W: Array) -> tuple[Array, Array, Array]:
+def derivatives(X: Array, counts: Array, C: Array | None, W: Array) -> tuple[Array, Array, Array]:
     "For each column of `W`: Φ in two parts with the least |score|, the gradient of Φ, and H."
-    (D, lanes), (T, d), k = W.shape, X.shape, C.shape[1]
+    (D, lanes), (T, d) = W.shape, X.shape
+    k = D // d
     sums, G, H = np.zeros((3, lanes)), np.zeros((D, lanes)), np.zeros((D * (D + 1) // 2, lanes))
     for i in range(lanes):
         sums[2, i] = np.inf
@@ -126,7 +127,7 @@ def derivatives(X: Array, counts: Array, C: Array, W: Array) -> tuple[Array, Arr
         Z, V = np.empty((k, len(n), lanes)), np.empty((k * (k + 1) // 2, len(n), lanes))
         for a in range(k):
             np.dot(block, W[a * d : (a + 1) * d], Z[a])
-        if k == 1:
+        if C is None:  # Two labels. numba then never compiles the other branch.
             _two_labels(Z, V, n, sums)
         else:
             _many_labels(Z, V, n, sums, C)

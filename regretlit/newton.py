@@ -109,7 +109,7 @@ def _accept(
 def _minimise(
     X: Array,
     counts: Array,
-    C: Array,
+    C: Array | None,
     A: Array,
     P: Array,
     metric: Array,
@@ -193,6 +193,10 @@ class Family:
         each_row = 3 * k**3 + (d + 2) ** 2 * k * (k + 1) / 60
         return float(1e-9 * (30 + n * each_row + D**2 + D**3 / 30))
 
+    @property
+    def _design(self) -> tuple[Array, Array, Array | None]:
+        return self.rows, self.counts, self.contrasts if self.classes > 2 else None
+
     def statistics(self, index: Array, codes: Array) -> Array:
         "A for each column of `codes`, which gives the labels of the rows `index`."
         return np.concatenate([self.rows[index].T @ scores[codes] for scores in self.contrasts.T])
@@ -212,7 +216,7 @@ class Family:
 
     def derivatives(self, W: Array) -> tuple[Array, Array, Array]:
         "Φ, its gradient and its packed Hessian, for each column of `W`."
-        sums, G, H = derivatives(self.rows, self.counts, self.contrasts, np.ascontiguousarray(W))
+        sums, G, H = derivatives(*self._design, np.ascontiguousarray(W))
         return sums[0] + sums[1], G, H
 
     def minimise(
@@ -227,11 +231,11 @@ class Family:
         W = np.zeros(A.shape) if start is None else np.array(start, float)
         least = np.full(A.shape[1], self.counts.sum() * math.log(self.classes))
         P = np.broadcast_to(self.penalty if penalty is None else penalty, A.shape)
-        design, radius = (self.rows, self.counts, self.contrasts), self.comparator.radius
+        radius = self.comparator.radius
         width = max(16, int(0.04 / self.step_seconds))  # Ctrl-C is heard between kernel calls.
         for first in range(0, len(least) if self.dimension else 0, width):
             part = slice(first, first + width)
             a, p, w = (np.array(each[:, part], float, order="C") for each in (A, P, W))
-            least[part] = _minimise(*design, a, p, self.metric, radius, w, tol)
+            least[part] = _minimise(*self._design, a, p, self.metric, radius, w, tol)
             W[:, part] = w
         return least, W
