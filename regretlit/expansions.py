@@ -13,6 +13,7 @@ import numpy as np
 from scipy.linalg import eigvalsh, solve_triangular
 
 from .certificates import concordance_gap, concordance_radius, row_lengths
+from .driver import serial_blas
 from .inputs import as_design, as_labels
 from .likelihood import Binary
 from .model import curvature, sigmoid, softplus
@@ -131,18 +132,19 @@ class Expansion:
         return "\n".join(lines)
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        "The length of each term and bound, on a logarithmic scale."
+        "The length of each term and bound. An infinite one has no bar."
         import matplotlib.pyplot as plt
 
         ax = ax or plt.subplots(figsize=(6, 2.2), layout="constrained")[1]
         sizes = {name: size for name, (size, _) in self._sizes().items()}
         names = [f"{name}: {size:.3g}" for name, size in sizes.items()]
         ax.barh(names, np.nan_to_num(list(sizes.values()), posinf=0), color=["C0"] * 3 + ["C1"] * 2)
-        ax.set(xlabel="length in the metric D", xscale="log" if self.leading else "linear")
+        ax.set(xlabel="length in the metric D")
         ax.invert_yaxis()
         return ax
 
 # %% ../nbs/2_finite_sample/31_expansions.ipynb #4cc2ce16
+@serial_blas()
 def expand(design: FixedDesign, y: Any) -> Expansion:
     "`expansion` for a design made by `fixed_design`, which saves work over many samples."
     labels = as_labels(y, design.source)

@@ -16,6 +16,7 @@ from scipy.linalg import solve_triangular
 from .certificates import row_lengths, score_tail, tau3_envelope
 from .comparators import Comparator
 from .coordinates import Coordinates, checked_penalty, reduced, standard_form
+from .driver import serial_blas
 from .inputs import Design, as_design, within_limit
 from .likelihood import dense
 from .model import curvature, hessian, sigmoid
@@ -112,6 +113,7 @@ def _form(design: Design, G2: Array) -> tuple[Coordinates, Array]:
     return form, penalised(np.zeros((form.Z.shape[1],) * 2), form.penalty(ridge))
 
 # %% ../nbs/2_finite_sample/30_truth.ipynb #d486d5b7
+@serial_blas()
 def fixed_design(
     X: Any,  # T × d, used as given: add a column of ones for an intercept
     truth: Any,  # The d true weights w*; matched by name if both they and X have names
@@ -180,6 +182,7 @@ class Guarantee:
         )
 
 
+@serial_blas()
 def guarantee(design: FixedDesign, alpha: float = 0.05) -> Guarantee:
     "What holds with probability 1 − α when the labels of `design` are drawn from its truth."
     a = score_tail(design.rows, design.true_logits, alpha)
