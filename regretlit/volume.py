@@ -43,8 +43,8 @@ def discrepancy(
     It is equation (18) of Jacquet, Shamir and Szpankowski (2022). If columns are redundant, the
     integral is over the span of the rows, d is the rank, and `note` says so. Sampling runs until
     `stderr` ≤ `tol`. If time runs out first it warns and has `converged=False`, with an infinite
-    `stderr` if a few draws carry the estimate; expect that for unbounded weights with more than two
-    labels and (m − 1) d above 8. A converged result depends on `rng` but not on the workers.
+    `stderr` if a few draws carry the estimate; expect that for unbounded weights with three labels
+    on five columns or more. A converged result depends on `rng` but not on the workers.
     """
     comparator, budget = Comparator.of(None, radius), Budget.of(tol, max_seconds, rng, n_jobs)
     design = as_design(X)
