@@ -83,7 +83,7 @@ class FixedDesign:
         )
 
 # %% ../nbs/2_finite_sample/30_truth.ipynb #48dea6d3
-MAX_WORK = 3 * 10**10  # Limits T k², for k columns in standard form, and so each dense product
+MAX_WORK = 2000**3  # Limits T k², for k columns in standard form, and so each dense product
 
 
 def _as_truth(truth: Any, design: Design) -> Array:
