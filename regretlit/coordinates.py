@@ -109,19 +109,30 @@ def centred(X: Matrix, centre: Array | None) -> Matrix:
     return _join(ones, X - ones @ csr_array(centre[None]))
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #b93b5a25
+def _check_size(Z: Matrix) -> float:
+    "The sum of the squared entries."
+    entries = Z.ravel("K") if isinstance(Z, np.ndarray) else Z.data
+    if not (size := float(np.vdot(entries, entries))) < 1e200:
+        raise ValueError("X has entries past 1e100, whose squares overflow: rescale them")
+    return size
+
+
 def _free_columns(F: Matrix, offsets: Array) -> tuple[Matrix, Array, Array]:
     "F M for a safe basis M of the free weights, M, and the columns kept. F + offsets is as given."
     within_order(min(F.shape), "a fit without a ridge")
-    ends = np.vstack([dense(F.min(axis=0)), dense(F.max(axis=0))])
-    level = constant_columns(ends + offsets)
-    anchors = np.flatnonzero(level & (ends[0] + offsets != 0))[:1]
-    order, shift = np.flatnonzero(~level), np.zeros(F.shape[1])
+    _check_size(F)
+    sample = dense(F[:: F.shape[0] // 64 + 1])
+    if ((sample != 0).any(axis=0) & (abs(sample).max(axis=0) < 1e-100)).any():
+        raise ValueError("X has a column in units under 1e-100, whose squares vanish: rescale it")
+    level, shift = constant_columns(sample + offsets), np.zeros(F.shape[1])
+    alike = F[:, np.flatnonzero(level)]
+    ends = np.vstack([dense(alike.min(axis=0)), dense(alike.max(axis=0))])
+    level[level] = constant_columns(ends + offsets[level])
+    anchors = np.flatnonzero(level & (sample[0] + offsets != 0))[:1]
     if len(anchors) and not offsets.any() and (shift := _medians(F) * ~level).any():
         F = centred(F, shift)[:, 1:]
-    order = np.concatenate([anchors, order])
+    order = np.concatenate([anchors, np.flatnonzero(~level)])
     F = F if np.array_equal(order, np.arange(F.shape[1])) else F[:, order]
-    if abs(np.frexp(abs(ends).max(axis=0))[1]).max(initial=0) > 300:
-        raise ValueError("X has a column in units past 1e±90, whose squares overflow: rescale it")
     scale, values, axes = row_space(F)
     if len(values) < F.shape[1]:
         keep = independent(axes)
@@ -129,7 +140,7 @@ def _free_columns(F: Matrix, offsets: Array) -> tuple[Matrix, Array, Array]:
         scale, values, axes = row_space(F)
     M = np.zeros((len(shift), len(order)))
     M[order, np.arange(len(order))] = 1
-    M[anchors] -= shift[order] / ends[:1, anchors].T
+    M[anchors] -= shift[order] / sample[:1, anchors].T
     if len(values) and values.min() < 1e-4 * values.max():
         whiten = axes / values / scale[:, None]
         F, M = F @ whiten, M @ whiten
@@ -191,7 +202,7 @@ def standard_form(X: Matrix, intercept: bool, penalty: bool | Array) -> Coordina
     offsets = np.zeros(d) if centre is None else np.concatenate([[0], centre])
     if penalty is False:
         F, M, used = _free_columns(Z, offsets)
-        return Coordinates(F, M, (), centre, None, np.setdiff1d(np.arange(d + lead), used))
+        return Coordinates(F, M, (), centre, None, np.delete(np.arange(d + lead), used))
     from scipy.sparse import csr_array
 
     (kept, N), X = _split_penalty(penalty), Z[:, lead:]
@@ -215,7 +226,9 @@ class _Inverse:
     lower: bool
 
     def __matmul__(self, right: Array) -> Array:
-        return np.asarray(solve_triangular(self.matrix, right, lower=self.lower, check_finite=False))
+        return np.asarray(
+            solve_triangular(self.matrix, right, lower=self.lower, check_finite=False)
+        )
 
     @property
     def T(self) -> _Inverse:
@@ -250,13 +263,11 @@ def reduced(form: Coordinates, ridge: float, *, always: bool = False) -> Coordin
     """
     X = form.Z[:, form.free :] if form.free else form.Z
     (T, d), is_dense = X.shape, isinstance(X, np.ndarray)
-    if form.metric is not None or d == 0:
+    safe = (
+        d == 0 or _check_size(form.Z) <= 1e9 * ridge
+    )  # Then H_G has a condition number under 10⁹.
+    if form.metric is not None:
         return form
-    entries = form.Z.ravel("K") if is_dense else form.Z.data
-    with np.errstate(over="ignore"):
-        if (size := entries @ entries) > 1e200:
-            raise ValueError("X has entries past 1e100, too large for a penalty: rescale them")
-    safe = size <= 1e9 * ridge  # Then no Hessian has a condition number above 10⁹.
     if d > T and (always or (is_dense and (T <= 1500 or (not safe and T <= MAX_HESSIAN)))):
         if square := _square(form, ridge):
             return square

@@ -46,15 +46,13 @@ class Problem:
         "G² for the solver, with the pin on separating directions."
         k = self.targets.classes - 1
         penalty = self.form.penalty(ridge, k)
-        if self.separation is None or self.decided:
+        if self.separation is None:
+            return penalty
+        if penalty.ndim == 1 and self.separation.allowed.sum() == len(self.codes):  # Pin them all.
+            penalty[: self.form.free] = self.separation.scale[::k] ** 2
             return penalty
         pin, n = self.separation.null * self.separation.scale[:, None], self.form.Z.shape[1] * k
         return penalised(np.pad(pin @ pin.T, (0, n - len(pin))), penalty)
-
-    @property
-    def decided(self) -> bool:
-        "Whether separation leaves each row one possible class, and so nothing to fit."
-        return self.separation is not None and self.separation.allowed.sum() == len(self.codes)
 
     def at_ridge(self, ridge: float, start: Array | None = None, tol: float = 1e-5) -> Optimum:
         "The minimiser with the penalty multiplied by `ridge`."
@@ -94,7 +92,10 @@ def _onwards(before: Optimum, last: Optimum, radius: float) -> Optimum:
     a, b = np.vdot(step[free:], step[free:]), np.vdot(step[free:], last.solution.weights[free:])
     length = (math.sqrt(b * b + a * (radius**2 - last.norm**2)) - b) / a
     edge = _moved(last, last.solution.weights + length * step)
-    return edge if edge.solution.loss <= last.solution.loss + 1e-11 else last
+    if edge.solution.loss > last.solution.loss + 1e-11:
+        return last
+    # The loss is the same, but the curvature out there would underflow.
+    return replace(edge, solution=replace(edge.solution, point=last.solution.point))
 
 
 def in_ball(problem: Problem, radius: float) -> Optimum:

@@ -110,7 +110,7 @@ def curvature_bias(sandwich: Sandwich) -> Array:
     counts = targets.y.copy()
     for rows, spread in logit_covariances(sandwich.form.Z, sandwich.covariance, C.shape[1]):
         apart = C - (p[rows] @ C)[:, None]
-        counts[rows] += p[rows] * ((apart @ spread) * apart).sum(axis=2) / 2
+        counts[rows] += p[rows] * np.maximum(((apart @ spread) * apart).sum(axis=2), 0) / 2
     softened = replace(targets, y=counts / counts.sum(axis=1, keepdims=True))
     start = sandwich.theta.reshape(-1, C.shape[1])
     refit = solve(sandwich.form.Z, softened, best.problem.penalty(best.ridge), start)
@@ -131,7 +131,7 @@ def penalised_interval(sandwich: Sandwich, z: float) -> tuple[Array, Array]:
 def debiased_interval(sandwich: Sandwich, z: float) -> tuple[Array, Array] | None:
     "The same for the truth, or None if the penalty shrinks too much for that to be trusted."
     H, G2, J, theta = sandwich.H, sandwich.G2, sandwich.debias, sandwich.theta
-    if sandwich.form.Z.shape[1] < len(sandwich.form.free_map):
+    if sandwich.form.Z.shape[1] < len(sandwich.form.free_map):  # The design has lost rank.
         return None
     scale = np.sqrt((H + G2).diagonal())
     if np.linalg.eigvalsh((H - G2) / scale / scale[:, None]).min(initial=1) <= 0:

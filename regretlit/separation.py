@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import cho_solve
 
 from .comparators import contrasts
 from .geometry import RANK_TOLERANCE
 from .inputs import within_limit
-from .likelihood import Matrix, dense
+from .likelihood import Matrix, blocks, dense, gram
 from .rank import column_norms, singular_axes
 from .results import Array
-from .solver import Solution, solve
+from .solver import Solution, cholesky, solve
 
 # %% auto #0
 __all__ = ['Separation', 'find_separation']
@@ -78,6 +79,21 @@ def _witness(cone: Array, c: Array, active: Array) -> Array | None:
         active = np.union1d(active, worst[slack[worst] < 0])
 
 
+def _crosses_zero(cone: Array, inside: Array, functions: Array) -> Array:
+    "Which functions are seen to turn negative on rays from points inside the cone."
+    crossed, total = np.zeros(len(functions), bool), cone.sum(axis=0)
+    for _ in range(4):
+        relative, left = cone / (cone @ inside)[:, None], functions[~crossed]
+        inwards = relative.sum(axis=0) - total * len(cone) / (total @ inside)
+        rays = cho_solve((cholesky(gram(relative)), True), np.c_[inwards, -left.T])
+        falls = np.max([-(relative[rows] @ rays).min(axis=0) for rows in blocks(*cone.shape)], 0)
+        ends = falls[1:].clip(0) * inside[:, None] + rays[:, 1:]
+        rounding = 1e-6 * np.linalg.norm(rays[:, 1:], axis=0)
+        crossed[~crossed] = (left.T * ends).sum(axis=0) < -rounding
+        inside = inside + rays[:, 0] * 0.7 / max(falls[0], 0.7)
+    return crossed
+
+
 @dataclass(frozen=True, eq=False)
 class Separation:
     "The cone of directions along which the loss falls for ever, for flattened weights θ."
@@ -110,6 +126,7 @@ class Separation:
         signs = np.where(along @ inside < 0, -1.0, 1.0)
         along *= signs[:, None]
         limits = np.where(along.any(axis=1), np.copysign(np.inf, signs), 0)
+        limits[_crosses_zero(self._cone, inside, along)] = np.nan
         tightest = np.argsort(self._cone @ inside)[: 2 * len(inside)]
         for j in np.flatnonzero(limits):
             if np.isinf(limits[j]) and (u := _witness(self._cone, along[j], tightest)) is not None:

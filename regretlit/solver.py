@@ -71,17 +71,17 @@ class _Curvature:
         self.diagonal: Array | None = None
         self.age, self.drift = 0, math.inf
 
-    def renew(self, point: Point, force: bool) -> bool:
+    def renew(self, point: Point, force: bool, steps_left: float) -> bool:
         "Replace the approximation if it is due, and say whether it was."
         stale = self.drift > 1
         stride = self.stride if stale or self.factor is None else max(1, self.stride // 4)
         price = self.sum_price / stride + self.factor_price
-        if (
-            self.factor is None
-        ):  # A run on the diagonal takes 20 steps or more, and needs a penalty.
-            due = price <= self.age + 20 or (price < math.inf and not self.penalty.any())
-        else:
-            due = force or price <= self.age
+        if self.factor is not None:
+            due = force or price <= min(self.age, math.inf if stale else max(1, steps_left - 1))
+        elif self.penalty.any():  # No run on the diagonal is shorter than 20 steps.
+            due = price <= min(self.age + 20, steps_left)
+        else:  # Only a Hessian can tell a flat direction from a minimum.
+            due = price < math.inf
         if due:
             H = point.hessian(self.X, slice(None, None, stride))
             if stride > 1 and not H.diagonal().all():  # The sample missed a rare column.
@@ -168,13 +168,21 @@ class Solution:
         return self.point.loss
 
 
+def _steps_left(decrements: list[float], tol: float) -> float:
+    "How many more steps the decrement needs, at its rate over the last third of the run."
+    span = len(decrements) // 3
+    if not span or not 0 < decrements[-1] < decrements[-1 - span]:
+        return math.inf
+    return span * math.log(tol / decrements[-1]) / math.log(decrements[-1] / decrements[-1 - span])
+
+
 def solve(
     X: Matrix,  # T × d, dense or sparse
     y: Array | Targets,  # T labels or label means in [0, 1], or T × m probabilities
     penalty: float | Array = 0.0,  # G²: a number, its diagonal, or a matrix
     start: Array | None = None,  # Weights to start from
     *,
-    tol: float = 1e-5,  # The decrement ν at which to take the last step
+    tol: float = 1e-5,  # The decrement ν to reach
     max_steps: int = 5000,
 ) -> Solution:
     """Minimise L(w) + ½ wᵀG²w, in nats.
@@ -189,13 +197,13 @@ def solve(
     logits = targets.zeros(X.shape[0]) if start is None else X @ w
     point, XT, flat = targets.at(logits), X.T, not G2.any()
     curvature = _Curvature(X, G2, targets.classes - 1)
-    pairs: deque[tuple[Array, Array, float]] = deque(maxlen=12)
+    pairs: deque[tuple[Array, Array, float]] = deque(maxlen=12 if w.size < 10**4 else 5)
     decrements: list[float] = []
-    last, done, converged = None, False, not w.size
+    last, least, idle, done, converged = None, math.inf, 0, False, not w.size
     while not converged and len(decrements) < max_steps:
         pull = _pull(G2, w)
         g = (XT @ point.residual + pull).ravel()
-        if curvature.renew(point, force=done):
+        if curvature.renew(point, done, _steps_left(decrements, tol)):
             pairs.clear()
         elif last and (product := last[0] @ (turn := g - last[1])) > 0:
             pairs.appendleft((last[0], turn, product))
@@ -205,8 +213,10 @@ def solve(
         change = X @ step
         reach = float(np.abs(change).max())
         wanted = tol if curvature.factor is not None else tol / 30  # A diagonal may flatter ν.
-        settled = gain <= wanted**2 and reach <= 10 * tol
-        done = settled or gain <= (1e-14 if flat else 1e-22 * point.loss)
+        settled = reach <= 10 * tol and (gain <= wanted**2 or _steps_left(decrements, wanted) < 0.7)
+        idle = idle + 1 if 0.8 * least < gain <= 1e-10 * point.loss else 0
+        done = settled or idle > 8 or gain <= (1e-14 if flat else 1e-22 * point.loss)
+        least = min(least, gain)
         converged = done and curvature.drift <= 1
         if done:
             length = 1.0 if settled else 0.0

@@ -51,10 +51,12 @@ class LeaveOneOut:
     @classmethod
     def of(cls, sandwich: Sandwich) -> LeaveOneOut:
         found, targets = sandwich.best.solution, sandwich.best.problem.targets
+        if sandwich.best.problem.separation:
+            return cls(math.nan, 0.0, math.inf, "the labels are separated")
         logits = left_out_logits(sandwich)[0]
         estimate = targets.at(logits).loss / len(logits)
-        if sandwich.classes > 2 or sandwich.best.problem.separation:
-            return cls(estimate, 0.0, math.inf, "the bounds need two classes and finite weights")
+        if sandwich.classes > 2:
+            return cls(estimate, 0.0, math.inf, "the bounds are for two classes")
         U, c = whiten(dense(sandwich.form.Z), sandwich.H + sandwich.G2), found.point.variance
         own, longest = np.einsum("tj,tj->t", U, U), np.empty(len(U))
         rest = np.maximum(1 - c * own, 1e-12)
