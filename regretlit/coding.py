@@ -40,7 +40,7 @@ def encode(learner: Any, X: Any, y: Any) -> bytes:
 
 # %% ../nbs/3_applications/30_coding.ipynb #5f331b77
 def decode(learner: Any, X: Any, message: bytes) -> Array:
-    "The labels in `message`, true for the second class. Needs a fresh copy of the sender's learner."
+    "The labels in `message`, true for the second class, from a fresh learner like the sender's."
     fault = ValueError("the message is damaged, or was encoded with another learner or other rows")
     if len(message) < 8 or len(message) % 4:
         raise fault

@@ -17,7 +17,7 @@ from .results import Array
 __all__ = ['Mixture']
 
 # %% ../nbs/3_applications/14_mixture.ipynb #55f826b4
-_DRIFT, _JUMP, _BEHIND = 0.25, 1.0, 12.0
+_DRIFT, _JUMP, _SHARP, _BEHIND = 0.25, 1.0, 9.0, 7.0
 
 
 class _Forecast(NamedTuple):
@@ -64,7 +64,8 @@ class Mixture:
         negligible = 3 - math.log(self.floor)
         logs, a, moves, u = Gaussians(self.sites, self.mean, self.cov).glance(x, -negligible)
         matters = (self.log_weight > -_BEHIND) & (logs.min(axis=0) > -negligible)
-        due = (self.drift + moves.min(axis=0) > _DRIFT) | (moves.max(axis=0) > _JUMP)
+        sharp = (moves.max(axis=0) > _JUMP) & (u @ x > _SHARP)
+        due = sharp | (self.drift + moves.min(axis=0) > _DRIFT)
         tried, glanced = (matters & due).nonzero()[0], (matters & ~due).nonzero()[0]
         if len(glanced):  # The label moves the mean by a u.
             logs[:, glanced] += a[:, glanced] * (self.slope(glanced) * u[glanced]).sum(axis=1)
