@@ -24,6 +24,12 @@ from .subsets import ModelCode, Models
 __all__ = ['nml_lengths', 'by_nml', 'ranks', 'Shortlist']
 
 # %% ../nbs/3_applications/50_ranking.ipynb #563ec0f9
+def _affordable(scorer: Scorer, models: Models) -> bool:
+    "Whether log S is cheap for all of `models`."
+    weights = int(scorer.active(models).sum(axis=0).max())
+    return weights <= 24 and len(scorer.family.rows) * weights**2 <= 2e6
+
+
 def nml_lengths(
     code: ModelCode, labels: Labels, models: Models, seed: int, n_jobs: int | None = None
 ) -> list[Estimate]:
@@ -31,7 +37,7 @@ def nml_lengths(
     from regretlit.regret import code_length  # The search alone needs none of the samplers.
 
     candidates, found = code.candidates, []
-    for mask, rung, naming in zip(models.masks, models.rungs, code.lengths(models)):
+    for i, (mask, rung, naming) in enumerate(zip(models.masks, models.rungs, code.lengths(models))):
         X = candidates.values[:, mask[candidates.groups]]
         length = code_length(
             X,
@@ -39,8 +45,8 @@ def nml_lengths(
             classes=len(labels.classes),
             ridge=code.ridges[rung],
             intercept=True,
-            tol=max(0.05, X.shape[1] * (len(labels.classes) - 1) / 200),
-            rng=np.random.default_rng([seed, len(found)]),
+            tol=0.1,
+            rng=np.random.default_rng([seed, i]),
             n_jobs=n_jobs,
         )
         found.append(replace(length, value=length.value + float(naming)))
@@ -52,6 +58,10 @@ def by_nml(scorer: Scorer, labels: Labels, found: Found, seed: int) -> Found:
     order = np.argsort(-found.weights, kind="stable")
     kept = order[: np.searchsorted(found.weights[order].cumsum(), 0.999) + 1]
     models = found.models[kept]
+    if not _affordable(scorer, models):
+        raise ValueError(
+            'the leading models are too large to sum log S for each: use code="mixture"'
+        )
     lengths = np.array(nml_lengths(scorer.code, labels, models, seed, scorer.n_jobs), float)
     weights = normalised(np.log(found.weights[kept]) + found.lengths[kept] - lengths)
     return Found(models, lengths, found.W[:, kept], weights, found.error)
@@ -63,7 +73,7 @@ def ranks(values: Array, errors: Array) -> Array:
     for i in range(1, len(values)):
         margin = 2 * math.hypot(errors[i], errors[leaders[-1]]) + 1e-6
         leaders.append(leaders[-1] if values[i] - values[leaders[-1]] <= margin else i)
-    return np.array(leaders) + 1
+    return np.asarray(np.add(leaders, 1))
 
 # %% ../nbs/3_applications/50_ranking.ipynb #69e5b4bc
 def _criteria(X: Array, labels: Labels) -> tuple[float, float]:
@@ -102,7 +112,10 @@ class Shortlist:
             len(self.masks), -1
         )
         models = Models(self.masks, mixture.argmin(axis=1))
-        lengths = nml_lengths(code, self.labels, models, self.seed, self.scorer.n_jobs)
+        if _affordable(self.scorer, models):
+            lengths = nml_lengths(code, self.labels, models, self.seed, self.scorer.n_jobs)
+        else:
+            lengths = [Estimate(length, 0.0, "laplace") for length in mixture.min(axis=1)]
         aic, bic = zip(
             *(
                 _criteria(candidates.values[:, s[candidates.groups]], self.labels)
@@ -123,6 +136,7 @@ class Shortlist:
             "method": [length.method for length in lengths],
         }
         table = pd.DataFrame(columns).sort_values("code_length", kind="stable", ignore_index=True)
-        table.insert(0, "rank", ranks(table["code_length"].to_numpy(), table["stderr"].to_numpy()))
+        errors = np.where(table["method"] == "laplace", 0.05, table["stderr"])
+        table.insert(0, "rank", ranks(table["code_length"].to_numpy(), errors))
         table.insert(1, "tied", table["rank"].duplicated(keep=False))
         return table

@@ -100,7 +100,8 @@ class Selection:
 
         `code_length` (NML, with its `stderr`) and `laplace` (minus the log evidence) are in nats,
         and include `naming`. `aic` and `bic` are on their usual scale of twice the nats. Rows
-        within sampling error of each other share a `rank`, and are `tied`.
+        within sampling error of each other share a `rank`, and are `tied`. For large models
+        a formula stands in for log S, and `method` is then "laplace".
         """
         return self._shortlist.table(self._schema.features)
 
@@ -141,7 +142,7 @@ class Selection:
             "search": self.search,
             "models_scored": self.models_scored,
             "code": self.code,
-            "notes": [*self.notes, _CODES[self.code]],
+            "notes": [*self.notes, _formula(self)],
             "table": models.to_dict("records"),
         }
 
@@ -162,10 +163,11 @@ class Selection:
         return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 # %% ../nbs/3_applications/52_selection.ipynb #5662e525
-_CODES = {
-    "mixture": "Weights use Laplace's formula in place of log S; code_length uses log S itself.",
-    "nml": "Weights use log S itself, for the leading models by Laplace's formula.",
-}
+def _formula(result: Selection) -> str:
+    "Where a formula stands in for log S."
+    uses = ["the weights"] * (result.code == "mixture")
+    uses += ["code_length"] * bool((result.table["method"] == "laplace").any())
+    return f"Laplace's formula stands in for log S in {' and '.join(uses) or 'the search only'}."
 
 
 def _plain(names: Any) -> list[Any]:
@@ -200,7 +202,7 @@ def _report(result: Selection) -> list[Any]:
         *[shown] * (len(shown) > 0),
         "Best models (code_length and laplace in nats, aic and bic in half nats)",
         models,
-        _CODES[result.code],
+        _formula(result),
         *(f"Note: {note}" for note in result.notes),
     ]
 
@@ -260,7 +262,7 @@ def select(
     depends on `rng` but not on the workers.
     """
     _one_of("search", search, "auto", "exhaustive", "stochastic")
-    _one_of("code", code, *_CODES)
+    _one_of("code", code, "mixture", "nml")
     check_jobs(n_jobs)
     generator, design = np.random.default_rng(rng), as_design(X)
     labels, names = as_labels(y, design), design.features
