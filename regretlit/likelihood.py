@@ -117,8 +117,8 @@ class Multinomial:
     def hessian(self, X: Matrix, rows: slice = slice(None)) -> Array:
         "The Hessian in the flattened d × (m − 1) weights, summed over `rows`."
         (m, k), d = self.C.shape, X.shape[1]
-        H = -gram(X[rows], self.p[rows]).reshape(m, d, m, d).transpose(1, 3, 0, 2)
-        H = self._in_contrasts(H).transpose(0, 2, 1, 3).reshape(d * k, d * k)
+        pairs = -gram(X[rows], self.p[rows]).reshape(m, d, m, d).transpose(1, 3, 0, 2)
+        H = self._in_contrasts(pairs).transpose(0, 2, 1, 3).reshape(d * k, d * k)
         # Mixing the classes rounds small entries by this much. Erring upwards keeps H positive.
         H.flat[:: d * k + 1] += 1e-15 * H.diagonal().reshape(d, k).max(axis=1).repeat(k)
         return H
