@@ -55,6 +55,7 @@ def _information(
 
 # %% ../nbs/3_applications/22_lookahead.ipynb #163e444c
 _SHARES = np.array([0.05, 0.15, 0.3, 0.25, 0.25])
+_SHARES_NARROW = np.array([0.13, 0.3, 0.12, 0.225, 0.225])  # For one or two columns
 _CAPS = np.array([1.1, 1.1, 1.1, 2.4, 2.4])
 
 
@@ -74,7 +75,7 @@ def _ladder(penalty: Array, T: int) -> tuple[Array, Array, Array]:
     variance = 1 / (spread + penalty)
     logit = np.sqrt((variance[:, held] if held.any() else variance).sum(axis=1))
     power = 1 - (0.5 - 0.5**d) * np.log(np.clip(16 * logit / T, 1, 16)) / math.log(16)
-    return spread, power, np.bincount(rung.ravel(), _SHARES)
+    return spread, power, np.bincount(rung.ravel(), _SHARES if d > 2 else _SHARES_NARROW)
 
 # %% ../nbs/3_applications/22_lookahead.ipynb #55b3564b
 def _ridge_for(comparator: Comparator, metric: Array, T: int) -> float:
