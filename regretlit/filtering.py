@@ -23,10 +23,9 @@ from regretlit.averaging import (
     standard_error,
 )
 from .chambers import count_chambers
-from .labelings import Population, choose_rows, guess, log_probability, move
+from .labelings import Population, Urn, choose_rows, guess, move
 from .newton import Family
 from .results import Array, Estimate
-from .reweighting import draw_labels
 
 # %% auto #0
 __all__ = ['sample_by_labels']
@@ -35,11 +34,13 @@ __all__ = ['sample_by_labels']
 def _propose(
     population: Population, rows: Array, copies: Array, rng: np.random.Generator
 ) -> tuple[Array, Array]:
-    "Label counts for `copies` more of each of `rows`, and the odds that they were drawn from."
+    "Label counts for `copies` more of each of `rows`, and their log probability."
     p, family = population, population.family
-    odds, gap, s2 = guess(family.with_counts(p.counts), p.W, family.rows[rows])
+    seen = family.with_counts(p.counts)
+    odds, gap, s2 = guess(seen, p.W, family.rows[rows])
+    urn = Urn.of(odds, copies, p.counts[rows], seen)
     doubtful = (s2 > 0.5) & (gap**2 < 64 * (1 + 0.4 * s2))
-    Y, favourite = draw_labels(odds, copies, rng), gap.argmin(axis=2)
+    Y, favourite = urn.draw(rng), gap.argmin(axis=2)
     t, lane, label = np.nonzero(doubtful)
     if len(t):
         counts = p.counts.copy()
@@ -50,9 +51,9 @@ def _propose(
         change = np.einsum("na,nj->ajn", C[label] - C[favourite[t, lane]], family.rows[rows[t]])
         A = np.c_[A, A[:, lane] + change.reshape(len(A), -1)]
         least = longer.minimise(A, np.c_[p.W, p.W[:, lane]], tol=0.02)[0]
-        odds[t, lane, label] = np.exp(np.minimum(least[lane] - least[-len(t) :], 3)) + 1e-3
-        Y[t, lane] = draw_labels(odds, copies, rng)[t, lane]
-    return Y, odds
+        urn.odds[t, lane, label] = np.exp(np.minimum(least[lane] - least[-len(t) :], 3)) + 1e-3
+        Y[t, lane] = urn.draw(rng)[t, lane]
+    return Y, urn.log_probability(Y)
 
 # %% ../nbs/1_regret/28_filtering.ipynb #328f5780
 def _filter(
@@ -64,10 +65,10 @@ def _filter(
     t, T = 0, counts.sum()
     while t < T:
         clock.check()
-        block = min(T - t, max(1, t // (2 * D)))
+        block = min(T - t, max(1, t // (2 * D + 2)))
         rows, copies = choose_rows(counts - population.counts, block, rng)
-        Y, odds = _propose(population, rows, copies, rng)
-        weights += population.least - log_probability(Y, odds)
+        Y, log_proposal = _propose(population, rows, copies, rng)
+        weights += population.least - log_proposal
         population.add(rows, Y)
         weights -= population.least
         t += block

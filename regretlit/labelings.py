@@ -9,6 +9,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import gammaln
 
 from .cholesky import factor, variances
 from .newton import Family
@@ -16,7 +17,7 @@ from .results import Array
 from .reweighting import draw_labels
 
 # %% auto #0
-__all__ = ['FIT_TOLERANCE', 'guess', 'log_probability', 'Population', 'choose_rows', 'move']
+__all__ = ['FIT_TOLERANCE', 'guess', 'Urn', 'Population', 'choose_rows', 'move']
 
 # %% ../nbs/1_regret/26_labelings.ipynb #95bf245b
 def guess(family: Family, W: Array, rows: Array) -> tuple[Array, Array, Array]:
@@ -35,12 +36,36 @@ def guess(family: Family, W: Array, rows: Array) -> tuple[Array, Array, Array]:
     s2 = pairs[np.arange(len(rows))[:, None], top, :, np.arange(lanes)]
     return np.exp(-gap / np.sqrt(1 + 0.4 * s2)) + 0.3 * s2 / (1 + s2 + gap**2), gap, s2
 
+# %% ../nbs/1_regret/26_labelings.ipynb #02fe19c0
+@dataclass(frozen=True)
+class Urn:
+    "A distribution of labels for new copies of some rows."
 
-def log_probability(Y: Array, odds: Array) -> Array:
-    "The log probability, in each lane, of one sequence of labels with the counts `Y`."
-    return np.asarray(
-        np.einsum("tlc,tlc->l", Y, np.log(odds / (odds @ np.ones(odds.shape[2]))[:, :, None]))
-    )
+    odds: Array  # Rows × lanes × labels
+    copies: Array
+    balls: Array  # For each row
+
+    @classmethod
+    def of(cls, odds: Array, copies: Array, seen: Array, family: Family) -> Urn:
+        return cls(odds, copies, (1 + seen) * max(1, len(family.rows) / (2 * family.dimension)))
+
+    def _balls(self) -> Array:
+        scale = self.balls[:, None] / (self.odds @ np.ones(self.odds.shape[2]))
+        return np.asarray(self.odds * scale[:, :, None])
+
+    def draw(self, rng: np.random.Generator) -> Array:
+        "Counts of labels: rows × lanes × labels."
+        shares, many = self._balls(), self.copies > 1
+        shares[many] = rng.gamma(shares[many]) + 1e-300
+        return draw_labels(shares, self.copies, rng)
+
+    def log_probability(self, Y: Array) -> Array:
+        "The log probability, in each lane, of one sequence of labels with the counts `Y`."
+        balls, many = self._balls(), self.copies > 1
+        logs = Y * np.log(balls)
+        logs[many] = gammaln(balls[many] + Y[many]) - gammaln(balls[many])
+        total = gammaln(self.balls + self.copies) - gammaln(self.balls)
+        return np.asarray(np.einsum("tlc->l", logs) - total.sum())
 
 # %% ../nbs/1_regret/26_labelings.ipynb #9110912f
 FIT_TOLERANCE = 1e-8  # Nats. A looser fit would take rows that nearly tie for tied.
@@ -106,13 +131,15 @@ def move(population: Population, rng: np.random.Generator) -> Array:
     kept[rows] -= copies
     rest, A = family.with_counts(kept), p.A - family.statistics_of_counts(old, rows)
     W = rest.minimise(A, tol=1e-2)[1]
-    odds = guess(rest, W, family.rows[rows])[0]
-    new = draw_labels(odds, copies, rng)
+    urn = Urn.of(guess(rest, W, family.rows[rows])[0], copies, kept[rows], rest)
+    new = urn.draw(rng)
     lanes = np.flatnonzero((new != old).any(axis=0).any(axis=1))
     change = (new - old)[:, lanes]
     A = p.A[:, lanes] + family.statistics_of_counts(change, rows)
     least, W = family.with_counts(p.counts).minimise(A, W[:, lanes], tol=FIT_TOLERANCE)
-    log_ratio = p.least[lanes] - least - log_probability(change, odds[:, lanes])
+    log_ratio = (
+        p.least[lanes] - least + (urn.log_probability(old) - urn.log_probability(new))[lanes]
+    )
     accept = log_ratio > -rng.exponential(size=len(lanes))
     lanes, at = lanes[accept], np.ix_(rows, lanes[accept])
     p.Y[at] = p.Y[at] + change[:, accept]

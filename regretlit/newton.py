@@ -73,8 +73,8 @@ def _objective(sums: Array, G: Array, W: Array, A: Array, P: Array) -> tuple[Arr
             G[j, i] += P[j, i] * W[j, i] - A[j, i]
     for i in range(lanes):
         value[i] += sums[0, i] + sums[1, i]
-        proven = value[i] < 0.69 or (sums[2, i] > 1e-6 and sums[0, i] < sums[2, i] / 2)
-        separated[i] = proven and penalty[i] == 0
+        all_right = sums[2, i] > 1e-6 and sums[0, i] < sums[2, i] / 2
+        separated[i] = penalty[i] == 0 and value[i] < (0.2 + D / 2 if all_right else 0.69)
     return value, separated
 
 

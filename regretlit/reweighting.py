@@ -12,6 +12,7 @@ from functools import partial, reduce
 import numpy as np
 
 from .averaging import Budget, Clock, average, effective_share, group_means, resample
+from .chambers import log_cover
 from .cholesky import backward, factor, forward, log_det, transposed_times
 from .comparators import Comparator
 from .newton import Family
@@ -110,11 +111,18 @@ def _task(
         weights + _correction(family, path.family, W[:, chosen], log_pi[chosen], rng), groups
     )
 
+# %% ../nbs/1_regret/25_reweighting.ipynb #595c8a6f
+def _mostly_smooth(ridged: Family) -> bool:
+    P, n = ridged.penalty[:, 0], len(ridged.rows)
+    free = P < min(0.01, (len(P) / n) ** 2)
+    moderate = np.log1p(ridged.counts.sum() / 10 / np.maximum(P, 1)).sum() / 2
+    return not P[free].any() or bool(log_cover(n, free.sum()) < moderate - 3)
+
 
 def sample_by_weights(family: Family, budget: Budget) -> Estimate | None:
     "log S for a ridge or a radius, or `None` if the penalty is too weak for this method."
     ridged, rng = _as_ridge(family), budget.rng
-    path = plan(ridged, rng, most_stages=20)
+    path = plan(ridged, rng, most_stages=30) if _mostly_smooth(ridged) else None
     if path is None:
         return None
     if path.stages or ridged.penalty[ridged.penalty > 0].min(initial=1) < 0.02:
