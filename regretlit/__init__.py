@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['Estimate', 'minimax_regret', 'code_length', 'multinomial_regret', 'discrepancy', 'asymptotic_regret',
-           'spherical_discrepancy', 'spherical_eigenvalues', 'laplace_expansion', 'intercept_series', 'fit', 'Fit',
-           'FitWarning', 'perturb', 'fixed_design', 'guarantee', 'expansion', 'Expansion', 'gaussian_design',
-           'MinimaxPredictor', 'SequentialNML', 'BayesianMixture', 'OnlineNewtonStep', 'AIOLI', 'play', 'Game',
-           'select', 'Selection', 'SelectionWarning', 'MDLClassifier']
+           'population_discrepancy', 'spherical_discrepancy', 'spherical_eigenvalues', 'laplace_expansion',
+           'intercept_series', 'fit', 'Fit', 'FitWarning', 'MixtureSet', 'CertifiedEllipsoid', 'perturb',
+           'linear_perturbation', 'fixed_design', 'FixedDesign', 'guarantee', 'Guarantee', 'expansion', 'Expansion',
+           'gaussian_design', 'Learner', 'MinimaxPredictor', 'SequentialNML', 'BayesianMixture', 'OnlineNewtonStep',
+           'AIOLI', 'play', 'Game', 'select', 'Selection', 'SelectionWarning', 'MDLClassifier']
 
 # %% ../nbs/4_reference/90_package.ipynb #e38488d0
 from importlib import import_module
@@ -20,14 +21,17 @@ _MODULES = {
     "regret": ["minimax_regret", "code_length"],
     "exact": ["multinomial_regret"],
     "volume": ["discrepancy", "asymptotic_regret"],
+    "ergodic": ["population_discrepancy"],
     "sphere": ["spherical_discrepancy", "spherical_eigenvalues"],
     "laplace": ["laplace_expansion"],
     "tree": ["intercept_series"],
     "fitting": ["fit", "Fit", "FitWarning"],
-    "perturbation": ["perturb"],
-    "truth": ["fixed_design", "guarantee"],
+    "confidence": ["MixtureSet", "CertifiedEllipsoid"],
+    "perturbation": ["perturb", "linear_perturbation"],
+    "truth": ["fixed_design", "FixedDesign", "guarantee", "Guarantee"],
     "expansions": ["expansion", "Expansion"],
     "population": ["gaussian_design"],
+    "rounds": ["Learner"],
     "predictor": ["MinimaxPredictor"],
     "learners": ["SequentialNML", "BayesianMixture", "OnlineNewtonStep", "AIOLI"],
     "game": ["play", "Game"],
@@ -49,6 +53,8 @@ def __dir__() -> list[str]:
 # %% ../nbs/4_reference/90_package.ipynb #25b559c1
 # ruff: noqa: F401
 if TYPE_CHECKING:
+    from regretlit.confidence import CertifiedEllipsoid, MixtureSet
+    from regretlit.ergodic import population_discrepancy
     from regretlit.estimator import MDLClassifier
     from regretlit.exact import multinomial_regret
     from regretlit.expansions import Expansion, expansion
@@ -56,15 +62,16 @@ if TYPE_CHECKING:
     from regretlit.game import Game, play
     from regretlit.laplace import laplace_expansion
     from regretlit.learners import AIOLI, BayesianMixture, OnlineNewtonStep, SequentialNML
-    from regretlit.perturbation import perturb
+    from regretlit.perturbation import linear_perturbation, perturb
     from regretlit.population import gaussian_design
     from regretlit.predictor import MinimaxPredictor
     from regretlit.regret import code_length, minimax_regret
     from regretlit.results import Estimate
+    from regretlit.rounds import Learner
     from regretlit.selection import Selection, SelectionWarning, select
     from regretlit.sphere import spherical_discrepancy, spherical_eigenvalues
     from regretlit.tree import intercept_series
-    from regretlit.truth import fixed_design, guarantee
+    from regretlit.truth import FixedDesign, Guarantee, fixed_design, guarantee
     from regretlit.volume import asymptotic_regret, discrepancy
 
 # %% ../nbs/4_reference/90_package.ipynb #84749177
@@ -75,6 +82,7 @@ _all_ = [
     "multinomial_regret",
     "discrepancy",
     "asymptotic_regret",
+    "population_discrepancy",
     "spherical_discrepancy",
     "spherical_eigenvalues",
     "laplace_expansion",
@@ -82,12 +90,18 @@ _all_ = [
     "fit",
     "Fit",
     "FitWarning",
+    "MixtureSet",
+    "CertifiedEllipsoid",
     "perturb",
+    "linear_perturbation",
     "fixed_design",
+    "FixedDesign",
     "guarantee",
+    "Guarantee",
     "expansion",
     "Expansion",
     "gaussian_design",
+    "Learner",
     "MinimaxPredictor",
     "SequentialNML",
     "BayesianMixture",

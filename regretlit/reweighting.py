@@ -114,7 +114,7 @@ def _task(
 # %% ../nbs/1_regret/25_reweighting.ipynb #595c8a6f
 def _mostly_smooth(ridged: Family) -> bool:
     P, n = ridged.penalty[:, 0], len(ridged.rows)
-    free = P < min(0.01, (len(P) / n) ** 2)
+    free = np.less(P, min(0.01, (len(P) / n) ** 2))
     moderate = np.log1p(ridged.counts.sum() / 10 / np.maximum(P, 1)).sum() / 2
     return not P[free].any() or bool(log_cover(n, free.sum()) < moderate - 3)
 
@@ -122,7 +122,8 @@ def _mostly_smooth(ridged: Family) -> bool:
 def sample_by_weights(family: Family, budget: Budget) -> Estimate | None:
     "log S for a ridge or a radius, or `None` if the penalty is too weak for this method."
     ridged, rng = _as_ridge(family), budget.rng
-    path = plan(ridged, rng, most_stages=30) if _mostly_smooth(ridged) else None
+    most_stages = 30 if len(family.rows) >= 10 * family.dimension else 0
+    path = plan(ridged, rng, most_stages) if _mostly_smooth(ridged) else None
     if path is None:
         return None
     if path.stages or ridged.penalty[ridged.penalty > 0].min(initial=1) < 0.02:
