@@ -26,6 +26,29 @@ def distinct_rows(X: Array) -> tuple[Array, Array, Array]:
     index[order] = np.cumsum(first) - 1
     return ordered[first], np.bincount(index).astype(float), index
 
+# %% ../nbs/0_foundations/12_geometry.ipynb #11f670e6
+def _evenly_spaced(column: Array) -> Array:
+    levels, index = np.unique(column, return_inverse=True)
+    gaps, rounding = np.diff(levels), 2.5e-7 * np.abs(levels).max()
+    for parts in range(1, 25):  # The smallest gap may be several steps.
+        if not len(gaps) or gaps.min() / parts < 100 * rounding:
+            break
+        steps = np.r_[0, np.cumsum(np.round(gaps * parts / gaps.min()))]
+        step = (levels[-1] - levels[0]) / steps[-1]
+        for origin in np.round(levels[0] / step) * step, levels[0]:
+            if np.abs(origin + step * steps - levels).max() <= rounding:
+                return np.asarray(origin + step * steps[index])
+    return column
+
+
+def _restore_ties(X: Array) -> Array:
+    with np.errstate(over="ignore"):
+        single = np.equal(X, X.astype(np.float32)).all(axis=0) & (np.round(X) != X).any(axis=0)
+    if single.any():
+        X = X.copy()
+        X[:, single] = np.column_stack([_evenly_spaced(column) for column in X.T[single]])
+    return X
+
 # %% ../nbs/0_foundations/12_geometry.ipynb #574438d3
 RANK_TOLERANCE = 1e-11
 
@@ -63,6 +86,7 @@ class Geometry:
     def of(cls, X: Array, intercept: bool = False) -> Geometry:
         "Put the dense design `X` in standard position, with a free intercept if asked."
         rows, counts, index = distinct_rows(X)
+        rows = _restore_ties(rows)
         share, constant = counts / len(X), constant_columns(rows)
         anchors = np.flatnonzero(constant & (rows[0] != 0))
         shift = np.zeros(X.shape[1])

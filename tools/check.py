@@ -4,6 +4,7 @@
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from pathlib import Path
 
 from installs import WAYS
 from refresh import ROOT, notebooks
+
+EXPORT = re.compile(r"\| default_exp (\w+)")
 
 
 def passes(name: str, *command: str | Path) -> bool:
@@ -38,6 +41,9 @@ def package_matches_notebooks(scratch: Path) -> bool:
     shutil.copy(ROOT / "pyproject.toml", scratch)
     subprocess.run(["nbdev-export"], cwd=scratch, check=True)
     stale = sorted({name for name, _ in sources(ROOT).items() ^ sources(scratch).items()})
+    # Of two notebooks that export one module, nbdev silently keeps the later.
+    targets = [name for path in notebooks() for name in EXPORT.findall(path.read_text("utf-8"))]
+    stale += sorted({f"{name} (exported twice)" for name in targets if targets.count(name) > 1})
     print("FAIL" if stale else "ok  ", "regretlit/ matches the notebooks", *stale, flush=True)
     return not stale
 
