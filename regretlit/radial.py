@@ -126,9 +126,8 @@ def _sobol(dimension: int, size: int) -> Array:
 def even_points(dimension: int, size: int, copies: int, rng: np.random.Generator) -> Array:
     "`copies` runs of `size` Sobol' points, a power of two, each with its own digits flipped."
     flips = rng.integers(2**52, size=(dimension, copies, 1))
-    return (
-        np.asarray((_sobol(dimension, size)[:, None] ^ flips).reshape(dimension, -1) + 0.5) / 2**52
-    )
+    digits = (_sobol(dimension, size)[:, None] ^ flips).reshape(dimension, -1)
+    return np.asarray((digits + 0.5) / 2**52)
 
 
 def radial_estimates(
