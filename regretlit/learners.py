@@ -56,7 +56,8 @@ class BayesianMixture(Learner):
         super().__init__()
 
     def _start(self, d: int) -> None:
-        self._mixture = Mixture(self.ridge * np.eye(d)[None], np.ones(1), floor=1e-7)
+        # One prior is cheap enough to refine often.
+        self._mixture = Mixture(self.ridge * np.eye(d)[None], np.ones(1), floor=1e-7, patience=0.02)
 
     def _log_odds(self, x: Array) -> float:
         return self._mixture.log_odds(x)

@@ -31,9 +31,12 @@ class _Forecast(NamedTuple):
 class Mixture:
     "Forecasts under K centred Gaussian priors with the K × d × d `precision` and K `shares`."
 
-    def __init__(self, precision: Array, shares: Array, floor: float) -> None:
+    def __init__(
+        self, precision: Array, shares: Array, floor: float, patience: float = _DRIFT
+    ) -> None:
         K, d, _ = precision.shape
         self.precision, self.floor, self.t = precision, floor, 0
+        self.patience = patience  # The drift after which a posterior is refined
         self.rows, self.sites = np.zeros((1, d)), np.zeros((1, K, 3))
         self.mean, self.cov = np.zeros((K, d)), np.linalg.inv(precision)
         self.log_weight, self.drift = np.log(shares), np.zeros(K)
@@ -65,7 +68,7 @@ class Mixture:
         logs, a, moves, u = Gaussians(self.sites, self.mean, self.cov).glance(x, -negligible)
         matters = (self.log_weight > -_BEHIND) & (logs.min(axis=0) > -negligible)
         sharp = (moves.max(axis=0) > _JUMP) & (u @ x > _SHARP)
-        due = sharp | (self.drift + moves.min(axis=0) > _DRIFT)
+        due = sharp | (self.drift + moves.min(axis=0) > self.patience)
         tried, glanced = (matters & due).nonzero()[0], (matters & ~due).nonzero()[0]
         if len(glanced):  # The label moves the mean by a u.
             logs[:, glanced] += a[:, glanced] * (self.slope(glanced) * u[glanced]).sum(axis=1)
@@ -88,7 +91,7 @@ class Mixture:
             posterior, gain = forecast.outcomes[y]
             self._adopt(forecast.tried, posterior)
             self.drift[forecast.tried[gain < math.log(self.floor)]] = math.inf  # Perhaps given up
-        if len(stale := (self.drift > _DRIFT + _JUMP).nonzero()[0]):
+        if len(stale := (self.drift > self.patience + _JUMP).nonzero()[0]):
             self._adopt(stale, self._trial(x, y, stale, math.inf)[0])
         self.log_weight += forecast.logs[y]
         self.log_weight -= self.log_weight.max()
