@@ -60,6 +60,13 @@ def moderated(logits: Array, covariances: Array) -> Array:
     probabilities = sigmoid((logits - rest) / np.sqrt(1 + math.pi / 8 * variances))
     return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
 
+# %% ../nbs/3_applications/48_posterior.ipynb #1216bbf9
+def _impurity(scorer: Scorer, mean: Array) -> float:
+    family = scorer.family
+    logits = family.rows @ (family.contrasts @ mean).T
+    squares = np.exp(2 * (logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))).sum(axis=1)
+    return float(np.average(1 - squares, weights=family.counts) / (1 - 1 / family.classes))
+
 # %% ../nbs/3_applications/48_posterior.ipynb #35e381a5
 @dataclass(frozen=True, eq=False)
 class Average:
@@ -67,6 +74,7 @@ class Average:
 
     mean: Array  # (m − 1) × (1 + d), the intercept first
     covariance: Array  # Of the entries of `mean`, row after row
+    impurity: float
     columns: Array  # The design's columns that are used
     centre: Array
     transform: Array
@@ -75,7 +83,8 @@ class Average:
     def of(cls, scorer: Scorer, found: Found) -> Average:
         (mean, covariance), candidates = _moments(scorer, found), scorer.code.candidates
         mean = mean.reshape(scorer.family.classes - 1, -1)
-        return cls(mean, covariance, candidates.columns, candidates.centre, candidates.transform)
+        layout = candidates.columns, candidates.centre, candidates.transform
+        return cls(mean, covariance, _impurity(scorer, mean), *layout)
 
     def _logits(self, rows: Array) -> tuple[Array, Array]:
         "The mean and covariance of the m logits of standardised rows."
@@ -89,7 +98,8 @@ class Average:
         step, parts = max(1, 2**20 // (len(self.mean) + 1) ** 2 // (len(self.centre) + 1)), []
         for start in range(0, X.shape[0], step):
             Z = (X[start : start + step][:, self.columns] - self.centre) @ self.transform
-            parts.append(moderated(*self._logits(np.c_[np.ones(len(Z)), Z])))
+            logits, covariances = self._logits(np.c_[np.ones(len(Z)), Z])
+            parts.append(moderated(logits, self.impurity * covariances))
         return np.concatenate(parts)
 
     def coefficients(self) -> tuple[Array, Array]:

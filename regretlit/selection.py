@@ -179,6 +179,14 @@ def _joined(names: Any, most: int) -> str:
     return (", ".join(map(str, names[:most])) or "none") + rest
 
 
+def _described(subset: tuple[Any, ...], features: Any) -> str:
+    "A subset by what it has, or by what it lacks if that is much shorter."
+    lacks = [name for name in features if name not in subset]
+    if len(subset) <= max(4, len(lacks)):
+        return _joined(subset, 6)
+    return f"all but {_joined(lacks, 6)}" if lacks else "all"
+
+
 def _report(result: Selection) -> list[Any]:
     "Lines of text and frames of text."
     summary, best = result.summary(), result.table
@@ -190,7 +198,7 @@ def _report(result: Selection) -> list[Any]:
     )
     models = best[["weight", "code_length", "stderr", "laplace", "aic", "bic"]].map("{:.2f}".format)
     models.insert(0, "ridge", best["ridge"].map("{:g}".format))
-    models["features"] = [_joined(names, 6) for names in best["features"]]
+    models["features"] = [_described(subset, result.inclusion.index) for subset in best["features"]]
     models.index = [f"{rank}{' (tied)' * tied}" for rank, tied in zip(best["rank"], best["tied"])]
     error = f"; inclusion ± {result.inclusion_stderr:.2f}" * (result.search == "stochastic")
     odds = f", for {result.classes[1]} against {result.classes[0]}" * (len(result.classes) == 2)
