@@ -80,7 +80,7 @@ class Scorer:
 # %% ../nbs/3_applications/42_scoring.ipynb #62028229
 def _score_batch(task: tuple[Scorer, Models]) -> tuple[Array, Array]:
     scorer, models = task
-    used, full = scorer.active(models).any(axis=1), scorer.family
+    used, full = np.asarray(scorer.active(models).any(axis=1)), scorer.family
     rows = np.ascontiguousarray(full.rows[:, used[: full.rows.shape[1]]])
     family, P = replace(full, rows=rows, metric=full.metric[used]), scorer.penalties(models)[used]
     least, fitted = family.minimise(
