@@ -111,7 +111,7 @@ def average(
                 return Estimate(value, stderr, "monte-carlo", converged)
             growth = 1.2 * (stderr / tol) ** 2 if judged else enough / len(pooled)
             bar.total = math.ceil(wanted * min(growth, 1e6))
-            wanted = 2 * math.ceil(wanted * min(growth, 6) / 2)
+            wanted = 2 * math.ceil(wanted * min(growth, 6 if wanted < 16 else 1.5) / 2)
             bar.total = max(bar.total, wanted)
     finally:
         clocks[0].deadline = clocks[1].deadline = -math.inf  # After Ctrl-C, stop the workers too.
@@ -131,8 +131,8 @@ def warn_if_late(estimate: Estimate, budget: Budget) -> Estimate:
     "Warn the caller of a public function if sampling ran out of time."
     if not estimate.converged:
         message = (
-            f"time ran out with a standard error of {estimate.stderr:.2g} (tol is {budget.tol:g}), "
-            "which may itself be too small; raise max_seconds"
+            f"time ran out before the error was known to be within {budget.tol:g}; the standard "
+            f"error so far, {estimate.stderr:.2g}, may be too small. Raise max_seconds"
         )
         warnings.warn(message, RuntimeWarning, stacklevel=3)
     return estimate

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from .inputs import check_shape
 from .results import Array
 from .selection import select
 
@@ -45,6 +46,8 @@ class MDLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if hasattr(X, "columns"):
             validate_data(self, X, y, skip_check_array=True)
         else:
+            if isinstance(X, np.ndarray) and X.ndim == 2 and len(X):
+                check_shape(X.shape)  # Before scikit-learn reads or copies it
             X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(column_or_1d(y, warn=True))
         seed = self.random_state

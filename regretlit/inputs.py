@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from .results import Array
 
 # %% auto #0
-__all__ = ['LIMITS', 'within_limit', 'Schema', 'Design', 'as_design', 'Labels', 'as_labels']
+__all__ = ['LIMITS', 'within_limit', 'check_shape', 'Schema', 'Design', 'as_design', 'Labels', 'as_labels']
 
 # %% ../nbs/0_foundations/01_inputs.ipynb #bdab0994
 LIMITS = {"rows": 10**8, "columns": 10**6, "cells": 10**9, "labels": 1000, "bytes": 2 * 10**9}
@@ -31,7 +31,7 @@ def within_limit(what: str, count: int) -> None:
         raise ValueError(f"{count:,} {what} is past the limit of {LIMITS[what]:,} {what}")
 
 
-def _check_shape(shape: tuple[int, ...], dense: bool = True) -> None:
+def check_shape(shape: tuple[int, ...], dense: bool = True) -> None:
     if len(shape) != 2:
         raise ValueError(f"X must be a table of rows and columns, got shape {shape}")
     if shape[0] == 0:
@@ -89,15 +89,15 @@ def _table(X: Any) -> Any:
     if hasattr(X, "to_frame"):
         X = X.to_frame()
     if _is_frame(X) and hasattr(X, "shape"):
-        _check_shape(X.shape)
+        check_shape(X.shape)
         return X if hasattr(X, "iloc") else _from_polars(X)
     if hasattr(X, "tocsr"):
         X = X.reshape(-1, 1) if X.ndim == 1 else X
-        _check_shape(X.shape, dense=False)
+        check_shape(X.shape, dense=False)
         return X
     array = _array(X, "X")
     array = array[:, None] if array.ndim == 1 else array
-    _check_shape(array.shape)
+    check_shape(array.shape)
     if array.dtype.kind not in "OMm":
         return array
     import pandas as pd
@@ -283,7 +283,7 @@ def _values(schema: Schema, table: Any) -> Any:
         if at := _first_bad(values):
             raise _bad_value(values[at], _row(table.index, at[0]), schema.features[at[1]])
         return values
-    _check_shape((len(table), len(schema.groups)))
+    check_shape((len(table), len(schema.groups)))
     values = np.empty((len(table), len(schema.groups)), order="F")
     edges = np.searchsorted(schema.groups, np.arange(schema.width + 1))
     for j, (name, (_, column)) in enumerate(zip(schema.features, table.items())):
@@ -319,7 +319,7 @@ class Design:
         "`values` as an array."
         if isinstance(self.values, np.ndarray):
             return self.values
-        _check_shape(self.values.shape)
+        check_shape(self.values.shape)
         return np.asarray(self.values.toarray())
 
 # %% ../nbs/0_foundations/01_inputs.ipynb #8e9eb2b4

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy.special import gammaln
@@ -25,7 +26,8 @@ def guess(family: Family, W: Array, rows: Array) -> tuple[Array, Array, Array]:
     m, lanes, radius = family.classes, W.shape[1], family.comparator.radius
     H = sum(family.derivatives(W / c)[2] / c**2 for c in (1, 4, 16, 64))
     penalty = family.penalty + family.metric[:, None] * (len(W) / radius**2) + 1e-18
-    F, (a, b) = factor(np.asarray(H), penalty + np.zeros(W.shape)), np.triu_indices(m, 1)
+    F = factor(np.asarray(H), penalty + np.zeros(W.shape))
+    a, b = np.array(list(combinations(range(m), 2))).T
     edges = np.einsum("ea,tj->teaj", family.contrasts[a] - family.contrasts[b], rows)
     pairs = np.zeros((len(rows), m, m, lanes))
     spread = variances(F, np.ascontiguousarray(edges.reshape(-1, len(W))))

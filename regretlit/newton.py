@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -186,7 +187,7 @@ class Family:
         "The diagonal of G², as one column."
         return self.comparator.ridge * self.metric[:, None]
 
-    @property
+    @cached_property
     def step_seconds(self) -> float:
         "A model of the time of one Newton step in one lane, for sizing tasks."
         (n, d), k, D = self.rows.shape, self.classes - 1, self.dimension
@@ -216,7 +217,12 @@ class Family:
 
     def derivatives(self, W: Array) -> tuple[Array, Array, Array]:
         "Φ, its gradient and its packed Hessian, for each column of `W`."
-        sums, G, H = derivatives(*self._design, np.ascontiguousarray(W))
+        (rows, counts, C), W = self._design, np.ascontiguousarray(W)
+        height = math.ceil(len(rows) * min(1, 0.3 / (self.step_seconds * W.shape[1] + 1e-9)))
+        sums, G, H = derivatives(rows[:height], counts[:height], C, W)
+        for first in range(height, len(rows), height or 1):  # Ctrl-C is heard between calls.
+            part = slice(first, first + height)
+            sums, G, H = map(np.add, (sums, G, H), derivatives(rows[part], counts[part], C, W))
         return sums[0] + sums[1], G, H
 
     def minimise(

@@ -11,7 +11,15 @@ from functools import partial, reduce
 
 import numpy as np
 
-from .averaging import Budget, Clock, average, effective_share, group_means, resample
+from regretlit.averaging import (
+    Budget,
+    Clock,
+    average,
+    effective_share,
+    group_means,
+    refuse_if_slow,
+    resample,
+)
 from .chambers import log_cover
 from .cholesky import backward, factor, forward, log_det, transposed_times
 from .comparators import Comparator
@@ -121,6 +129,7 @@ def _mostly_smooth(ridged: Family) -> bool:
 
 def sample_by_weights(family: Family, budget: Budget) -> Estimate | None:
     "log S for a ridge or a radius, or `None` if the penalty is too weak for this method."
+    refuse_if_slow(400 * family.step_seconds, budget)
     ridged, rng = _as_ridge(family), budget.rng
     most_stages = 30 if len(family.rows) >= 10 * family.dimension else 0
     path = plan(ridged, rng, most_stages) if _mostly_smooth(ridged) else None
@@ -130,7 +139,7 @@ def sample_by_weights(family: Family, budget: Budget) -> Estimate | None:
         W, log_pi, _ = path.draw(192, 1, rng, Clock())
         if effective_share(_correction(family, ridged, W, log_pi, rng)) < 0.15:
             return None
-    size = 64 if path.stages else 16
+    size = 64 if path.stages else 16 if family.step_seconds < 2e-4 else 4
     groups = int(
         np.clip(0.3 / (size * family.step_seconds * (3 + 7 * len(path.stages))), 2, 256 // size)
     )
