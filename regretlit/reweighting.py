@@ -131,7 +131,9 @@ def sample_by_weights(family: Family, budget: Budget) -> Estimate | None:
     "log S for a ridge or a radius, or `None` if the penalty is too weak for this method."
     refuse_if_slow(400 * family.step_seconds, budget)
     ridged, rng = _as_ridge(family), budget.rng
-    most_stages = 30 if len(family.rows) >= 10 * family.dimension else 0
+    n, d = family.rows.shape
+    unrepeated = family.dimension > 20 and family.counts.sum() < 2 * n
+    most_stages = 30 if n >= (2 if unrepeated else 10) * d else 0
     path = plan(ridged, rng, most_stages) if _mostly_smooth(ridged) else None
     if path is None:
         return None
