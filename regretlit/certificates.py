@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
 from .comparators import positive
-from .model import curvature, sigmoid
+from .model import curvature
 from .perturbation import perturbation_radius
 from .quartic import quadratic_bound, quartic_bound, weighted_gram
 from .results import Array

@@ -18,7 +18,6 @@ from .optimum import Optimum, Problem
 from .rank import column_norms
 from .results import Array
 from .sandwich import Sandwich, logit_covariances
-from .solver import solve
 
 # %% auto #0
 __all__ = ['left_out_logits', 'LeaveOneOut', 'RidgePath', 'choose_ridge']
