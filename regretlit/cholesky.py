@@ -11,7 +11,7 @@ from .compiled import kernel
 from .results import Array
 
 # %% auto #0
-__all__ = ['factor', 'forward', 'backward', 'transposed_times', 'squared_length', 'variances', 'log_det']
+__all__ = ['factor', 'forward', 'backward', 'transposed_times', 'variances', 'log_det']
 
 # %% ../nbs/0_foundations/16_cholesky.ipynb #e3ccf120
 @kernel
@@ -76,11 +76,6 @@ def transposed_times(F: Array, U: Array) -> Array:
             for lane in range(lanes):
                 product[j, lane] += F[i * (i + 1) // 2 + j, lane] * U[i, lane]
     return product
-
-
-def squared_length(F: Array, U: Array) -> Array:
-    "‖Fᵀ u‖² for each column u of `U`."
-    return np.asarray((transposed_times(F, U) ** 2).sum(axis=0))
 
 
 @kernel

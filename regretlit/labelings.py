@@ -32,7 +32,7 @@ def guess(family: Family, W: Array, rows: Array) -> tuple[Array, Array, Array]:
     pairs = np.zeros((len(rows), m, m, lanes))
     spread = variances(F, np.ascontiguousarray(edges.reshape(-1, len(W))))
     pairs[:, a, b] = pairs[:, b, a] = spread.reshape(len(rows), -1, lanes)
-    logits = np.tensordot(rows @ W.reshape(m - 1, -1, lanes), family.contrasts, axes=(0, 1))
+    logits = family.logits(W, rows)
     top = logits.argmax(axis=2)
     gap = np.take_along_axis(logits, top[:, :, None], 2) - logits
     s2 = pairs[np.arange(len(rows))[:, None], top, :, np.arange(lanes)]

@@ -202,9 +202,9 @@ class Family:
         "A for each column of `codes`, which gives the labels of the rows `index`."
         return np.concatenate([self.rows[index].T @ scores[codes] for scores in self.contrasts.T])
 
-    def logits(self, W: Array, rows: Array | slice = slice(None)) -> Array:
-        "The logits of some rows under each column of `W`, as rows × lanes × labels."
-        scores = self.rows[rows] @ W.reshape(self.classes - 1, -1, W.shape[1])
+    def logits(self, W: Array, rows: Array) -> Array:
+        "The logits of `rows` under each column of `W`, as rows × lanes × labels."
+        scores = rows @ W.reshape(self.classes - 1, -1, W.shape[1])
         return np.tensordot(scores, self.contrasts, axes=(0, 1))
 
     def statistics_of_counts(self, Y: Array, rows: Array | slice = slice(None)) -> Array:

@@ -62,7 +62,7 @@ def _draw_statistics(family: Family, W: Array, rng: np.random.Generator) -> tupl
     A, totals = np.zeros(W.shape), np.zeros((W.shape[1], family.classes))
     for start in range(0, len(family.rows), 512):
         rows = slice(start, start + 512)
-        logits = family.logits(W, rows)
+        logits = family.logits(W, family.rows[rows])
         top = reduce(np.maximum, np.moveaxis(logits, 2, 0))
         Y = draw_labels(np.exp(logits - top[:, :, None]), family.counts[rows], rng)
         A += family.statistics_of_counts(Y, rows)
