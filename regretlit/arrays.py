@@ -14,8 +14,8 @@ import numpy as np
 from .results import Array
 
 # %% auto #0
-__all__ = ['LIMITS', 'within_limit', 'check_shape', 'dense', 'row_name', 'first_bad', 'bad_value', 'as_floats', 'is_frame',
-           'as_matrix', 'as_array']
+__all__ = ['LIMITS', 'LONG', 'within_limit', 'check_shape', 'dense', 'row_name', 'first_bad', 'bad_value', 'as_floats',
+           'check_digits', 'is_frame', 'as_matrix', 'as_array']
 
 # %% ../nbs/0_foundations/01_arrays.ipynb #bdab0994
 LIMITS = {"rows": 10**8, "columns": 10**6, "cells": 10**9, "labels": 1000, "bytes": 2 * 10**9}
@@ -84,6 +84,26 @@ def as_floats(X: Any) -> Any:
         raise bad_value(matrix.data[at], row_name(None, row), int(matrix.indices[at]))
     return matrix
 
+# %% ../nbs/0_foundations/01_arrays.ipynb #b9114d6d
+LONG = 1e15
+
+
+def check_digits(name: Hashable, column: Array) -> None:
+    "Refuse a column of long integers whose differences a float cannot hold."
+    if column.dtype.kind == "f":
+        return
+    low, high = int(column.min()), int(column.max())
+    if not 0 < high - low < 1e-4 * abs(high):
+        return
+    exact = np.unique(column)
+    rounded = exact.astype(float)
+    moved = abs(rounded - rounded[0] - (exact - exact[0]).astype(float)).max()
+    if not np.diff(rounded).all() or high - low < max(1e6 * moved, 2 * abs(high) / LONG):
+        raise ValueError(
+            f"column {name!r} has integers such as {low} that differ only in digits which a float"
+            " loses: subtract the smallest, or declare it categorical"
+        )
+
 # %% ../nbs/0_foundations/01_arrays.ipynb #2a52f335
 def is_frame(X: Any) -> bool:
     return hasattr(X, "columns")
@@ -111,7 +131,7 @@ def as_matrix(X: Any) -> Any:
 
 # %% ../nbs/0_foundations/01_arrays.ipynb #45235133
 def as_array(data: Any, name: str) -> Array:
-    "`data` as an array. Text stays Python objects, or NumPy would turn a NaN beside it into text."
+    "`data` as an array. Text and long integers stay Python objects where NumPy would blur them."
     if isinstance(data, Sequence):
         within_limit("rows", len(data))
     if isinstance(data, np.ndarray) and hasattr(data, "mask"):
@@ -122,7 +142,8 @@ def as_array(data: Any, name: str) -> Array:
         raise ValueError(f"the rows of {name} differ in length") from error
     if array.ndim == 0:
         raise TypeError(f"{name} must be an array, a list or a frame, got {type(data).__name__}")
-    return np.asarray(data, dtype=object) if array.dtype.kind in "UST" else array
+    rounded = isinstance(data, Sequence) and array.dtype.kind == "f" and (abs(array) >= LONG).any()
+    return np.asarray(data, dtype=object) if rounded or array.dtype.kind in "UST" else array
 
 
 def _from_polars(X: Any) -> Any:

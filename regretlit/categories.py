@@ -86,7 +86,7 @@ def encoded(name: Hashable, column: Any, levels: tuple[Any, ...] | None) -> Arra
     if levels is None:
         try:
             values = column.to_numpy(dtype=np.float64)
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"column {name!r} must hold numbers: {error}") from error
         if at := first_bad(values):
             raise bad_value(values[at], row_name(column.index, at[0]), name)

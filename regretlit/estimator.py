@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from .arrays import check_shape
+from .arrays import as_array, check_shape
 from .results import Array
 from .selection import select
 
@@ -43,13 +42,9 @@ class MDLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> MDLClassifier:
         "Select features of `X` for the labels `y`."
-        if hasattr(X, "columns"):
-            validate_data(self, X, y, skip_check_array=True)
-        else:
-            if isinstance(X, np.ndarray) and X.ndim == 2 and len(X):
-                check_shape(X.shape)  # Before scikit-learn reads or copies it
-            X, y = validate_data(self, X, y, accept_sparse="csr")
-        check_classification_targets(column_or_1d(y, warn=True))
+        validate_data(self, X, y, skip_check_array=True)
+        X, y = self._checked(X, reset=True), y if hasattr(y, "iloc") else as_array(y, "y")
+        column_or_1d(y, warn=True)
         seed = self.random_state
         seed = seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
         found = select(
@@ -64,9 +59,7 @@ class MDLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> Array:
         "The probability of each of `classes_` for each row, averaged over models and weights."
         check_is_fitted(self)
-        if not hasattr(X, "columns"):
-            X = validate_data(self, X, accept_sparse="csr", reset=False)
-        return self.selection_.predict_proba(X)
+        return self.selection_.predict_proba(self._checked(X, reset=False))
 
     def predict_log_proba(self, X: Any) -> Array:
         "The logarithm of `predict_proba`."
@@ -76,6 +69,16 @@ class MDLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         "The most probable class for each row."
         best = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[best])
+
+    def _checked(self, X: Any, reset: bool) -> Any:
+        "scikit-learn's checks of an array. `select` finds bad values, and names their place."
+        if hasattr(X, "columns"):
+            return X
+        if isinstance(X, np.ndarray) and X.ndim == 2 and len(X):
+            check_shape(X.shape)  # Before scikit-learn reads or copies it
+        plain = validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, reset=reset)
+        # Its conversion drops a mask, and rounds the integers of a list.
+        return X if isinstance(X, list | tuple | np.ma.MaskedArray) else plain
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -15,10 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regretlit.arrays import (
+    LONG,
     as_array,
     as_floats,
     as_matrix,
     bad_value,
+    check_digits,
     check_shape,
     dense,
     first_bad,
@@ -152,6 +154,19 @@ class Design:
         return dense(self.values)
 
 # %% ../nbs/0_foundations/03_inputs.ipynb #8e9eb2b4
+def _checked(table: Any, schema: Schema, index: Any = None) -> Design:
+    values = _values(schema, table)
+    # Integers that differ only in their last digits are all long, so one row shows where to look.
+    for k in np.flatnonzero(abs(dense(values[:1])) >= LONG):
+        j = schema.groups[k]
+        if is_frame(table):
+            column = table.iloc[:, j].infer_objects().to_numpy()
+        else:
+            column = dense((table.tocsr() if hasattr(table, "tocsr") else table)[:, [j]])
+        check_digits(schema.features[j], column.ravel())
+    return Design(values, schema, index)
+
+
 def as_design(X: Any) -> Design:
     """Check an array, list, pandas or polars frame, or sparse matrix, and lay it out as T × d.
 
@@ -162,7 +177,7 @@ def as_design(X: Any) -> Design:
         return X
     table = as_matrix(X)
     if not is_frame(table):
-        return Design(as_floats(table), Schema(table.shape[1]))
+        return _checked(table, Schema(table.shape[1]))
     names = _distinct_names(table)
     levels = {}
     for j, (name, dtype) in enumerate(zip(names, table.dtypes)):
@@ -171,7 +186,7 @@ def as_design(X: Any) -> Design:
             levels[j] = categories
     named = is_frame(X) or getattr(X, "name", None) not in (None, "")
     schema = Schema(len(names), names if named else None, levels)
-    return Design(_values(schema, table), schema, X.index if hasattr(X, "iloc") else None)
+    return _checked(table, schema, X.index if hasattr(X, "iloc") else None)
 
 # %% ../nbs/0_foundations/03_inputs.ipynb #3093fd72
 @dataclass(frozen=True, eq=False)
@@ -221,7 +236,7 @@ def as_labels(y: Any, design: Design) -> Labels:
 
         codes, found = pd.factorize(labels)
         within_limit("labels", len(found))
-        if not all(isinstance(label, str) for label in found):
+        if not any(all(isinstance(label, kind) for label in found) for kind in (str, int)):
             raise ValueError("y must hold only numbers, only booleans or only text")
         classes, order = np.unique(found, return_inverse=True)
         codes = order[codes]

@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -20,7 +21,7 @@ from typing import Any
 
 import pandas as pd
 
-from .arrays import LIMITS, within_limit
+from .arrays import LIMITS, LONG, within_limit
 
 # %% auto #0
 __all__ = ['Table', 'read_table']
@@ -60,6 +61,11 @@ def _numbered(frame: pd.DataFrame, above: int, cells: list[str]) -> pd.DataFrame
     return frame.loc[:, frame.notna().any().to_numpy() | [bool(cell) for cell in cells]]
 
 
+def _long(frame: pd.DataFrame) -> list[Any]:
+    "The columns that may have lost digits."
+    return [name for name, long in (frame.select_dtypes(float).abs() >= LONG).any().items() if long]
+
+
 def _read_text(data: bytes, label: str) -> tuple[pd.DataFrame, str]:
     def text() -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig")
@@ -67,19 +73,22 @@ def _read_text(data: bytes, label: str) -> tuple[pd.DataFrame, str]:
     readings = {mark: csv.reader(text(), delimiter=mark, skipinitialspace=True) for mark in ",;\t"}
     separator, above, cells = _header(dict(readings), label)
     within_limit("columns", len(cells))
+    read = partial(
+        pd.read_csv,
+        sep=separator,
+        decimal="," if separator == ";" else ".",  # `_tidy` takes the other.
+        skiprows=above,
+        index_col=False,
+        skipinitialspace=True,
+        skip_blank_lines=False,
+        na_values=_MISSING,
+        keep_default_na=False,  # pandas would take the category "None" for a missing value.
+        low_memory=False,
+    )
     with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-        frame = pd.read_csv(
-            text(),
-            sep=separator,
-            decimal="," if separator == ";" else ".",  # `_tidy` takes the other.
-            skiprows=above,
-            index_col=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            na_values=_MISSING,
-            keep_default_na=False,  # pandas would take the category "None" for a missing value.
-            low_memory=False,
-        )
+        frame = read(text())
+    if long := _long(frame):
+        frame = read(text(), dtype=dict.fromkeys(long, str))
     return _numbered(frame, above, cells), separator
 
 # %% ../nbs/0_foundations/04_tables.ipynb #486954ec
@@ -92,7 +101,11 @@ def _read_workbook(data: bytes, label: str) -> tuple[pd.DataFrame, str]:
         raise ValueError(f"not a readable xlsx workbook: {error}") from error
     _, above, cells = _header({"": sheet.itertuples(index=False)}, label, "the first sheet")
     body = sheet.iloc[above + 1 :]
-    return _numbered(body.mask(body.isin(_MISSING)).infer_objects(), above, cells), ""
+    body = body.mask(body.isin(_MISSING))
+    frame = body.infer_objects()
+    long = _long(frame)
+    frame[long] = body[long]
+    return _numbered(frame, above, cells), ""
 
 # %% ../nbs/0_foundations/04_tables.ipynb #d03f1285
 _DECIMAL_COMMA = r"[-+]?(?:\d+,?\d*|,\d+)(?:[eE][-+]?\d+)?"
@@ -106,13 +119,23 @@ def _ambiguous(name: Any, cells: pd.Series) -> ValueError:
     )
 
 
+def _numbers(text: pd.Series) -> pd.Series:
+    "Floats, or Python's integers if they are too long for that."
+    numbers = text.astype(float)
+    if (numbers.abs() >= LONG).any():
+        with suppress(ValueError):
+            whole = [cell if pd.isna(cell) else int(cell) for cell in text]
+            return pd.Series(whole, text.index, object, text.name)
+    return numbers
+
+
 def _tidy(column: pd.Series, separator: str) -> pd.Series:
     "A column without stray spaces, and numeric if it holds only numbers."
     if column.dtype.kind != "O":
         return column
     if pd.api.types.infer_dtype(column) == "string":
         with suppress(ValueError):
-            return column.astype(float)
+            return _numbers(column)
     text = column.astype("string").str.strip()
     text = text.mask(text.isin(_MISSING))
     present = text.dropna()
@@ -122,7 +145,7 @@ def _tidy(column: pd.Series, separator: str) -> pd.Series:
             raise _ambiguous(column.name, commas)
         text = text.str.replace(",", ".")
     try:
-        return text.astype(float)
+        return _numbers(text)
     except ValueError:
         return text
 
@@ -225,7 +248,7 @@ def read_table(
         _check_points(frame, separator)
     frame = pd.concat([_tidy(column, separator) for _, column in frame.items()], axis=1)
     frame = frame.dropna(how="all")
-    complete = frame.dropna()
+    complete = frame.dropna().infer_objects()
     if len(complete) < len(frame) and not drop_missing:
         rows, columns = frame.isna().to_numpy().nonzero()
         raise ValueError(
