@@ -16,6 +16,7 @@ import numpy as np
 from .comparators import Comparator
 from .geometry import Geometry
 from .inputs import Design, as_design, as_labels
+from .interrupts import interruptible
 from .newton import Family
 from .results import Array, Estimate
 
@@ -25,9 +26,13 @@ __all__ = ['least_losses', 'exchange', 'two_labels', 'Game', 'play']
 # %% ../nbs/3_applications/11_game.ipynb #743d99e9
 def least_losses(X: Array, labelings: Array, comparator: Comparator, intercept: bool) -> Array:
     "The least penalised loss, in nats, of each column of 0/1 `labelings` on the dense design `X`."
-    geometry = Geometry.of(X, intercept)
-    family = Family.of(geometry, 2, comparator)
-    return family.minimise(family.statistics(geometry.index, labelings))[0]
+
+    def work() -> Array:
+        geometry = Geometry.of(X, intercept)
+        family = Family.of(geometry, 2, comparator)
+        return family.minimise(family.statistics(geometry.index, labelings))[0]
+
+    return interruptible(X.shape, 2, work)
 
 # %% ../nbs/3_applications/11_game.ipynb #0ca5d97e
 def exchange(

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import math
+from copy import copy
 
 import numpy as np
 
@@ -63,6 +64,7 @@ class BayesianMixture(Learner):
         return self._mixture.log_odds(x)
 
     def _learn(self, x: Array, y: int) -> None:
+        self._mixture = copy(self._mixture)
         self._mixture.learn(x, y)
 
 # %% ../nbs/3_applications/16_learners.ipynb #bf9ced1e
@@ -100,7 +102,7 @@ class OnlineNewtonStep(Learner):
         self._reach = max(self._reach, self.radius * math.sqrt(x @ x))
         gamma = self.gamma or min(1 / 8 / self._reach, math.exp(-min(self._reach, 100))) / 2
         gradient = (sigmoid(x @ self.weights) - y) * x
-        self._outer += np.outer(gradient, gradient)
+        self._outer = self._outer + np.outer(gradient, gradient)
         sizes, axes = np.linalg.eigh(self._outer)
         sizes = np.maximum(sizes, 0) + (2 * gamma * self.radius) ** -2
         target = self.weights @ axes - gradient @ axes / sizes / gamma
@@ -119,10 +121,8 @@ class AIOLI(Learner):
         super().__init__()
 
     def _start(self, d: int) -> None:
-        self._mean, self._root = (
-            np.zeros(d),
-            np.eye(d) * self.radius / math.sqrt(2),
-        )  # Σ = root rootᵀ
+        self._mean = np.zeros(d)
+        self._root = np.eye(d) * self.radius / math.sqrt(2)  # Σ = root rootᵀ
 
     def _log_odds(self, x: Array) -> float:
         m, v, z = float(x @ self._mean), float(np.square(x @ self._root).sum()), 0.0
@@ -138,5 +138,5 @@ class AIOLI(Learner):
         p, u = float(sigmoid(np.array(z))), self._root @ f
         bend = p * (1 - p) / (1 + self.radius * math.sqrt(x @ x))
         growth = 1 + bend * (f @ f)
-        self._mean -= u * (p - y + bend * (x @ self._mean - z)) / growth
-        self._root -= np.outer(u, f) * bend / (growth + math.sqrt(growth))
+        self._mean = self._mean - u * (p - y + bend * (x @ self._mean - z)) / growth
+        self._root = self._root - np.outer(u, f) * bend / (growth + math.sqrt(growth))

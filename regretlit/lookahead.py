@@ -66,7 +66,7 @@ def _plain(penalty: Array, top: Array) -> Array:
     intercept = 100 + (1 / (penalty[penalty > 0] + least)).sum()
     return np.diag(np.where(penalty > 0, least, 1 / intercept))
 
-
+# %% ../nbs/3_applications/22_lookahead.ipynb #1fe5ae50
 class LookAhead(Mixture):
     "Approximate NML for the rows of `geometry`, in order."
 
@@ -103,4 +103,5 @@ class LookAhead(Mixture):
 
     def _adopt(self, experts: Array, posterior: Gaussians) -> None:
         super()._adopt(experts, posterior)
+        self._slopes, self._known = self._slopes.copy(), self._known.copy()
         self._known[experts] = experts == len(self.rungs)

@@ -6,10 +6,12 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from .interrupts import interruptible
 from .propagation import Gaussians
 from .results import Array
 
@@ -29,7 +31,7 @@ class _Forecast(NamedTuple):
     outcomes: list[tuple[Gaussians, Array]]  # By label: their posteriors, and gains in log evidence
 
 # %% ../nbs/3_applications/14_mixture.ipynb #5850f172
-class Mixture:
+class _Experts:
     "Forecasts under K centred Gaussian priors with the K × d × d `precision` and K `shares`."
 
     def __init__(
@@ -60,9 +62,11 @@ class Mixture:
         self.rows[self.t] = (2 * y - 1) * x
         sites = self.sites[: self.t + 1].take(experts, axis=1)
         copy = Gaussians(sites, self.mean[experts], self.cov[experts])
-        return copy, copy.propagate(self.rows[: self.t + 1], give_up=give_up)
+        rows = self.rows[: self.t + 1]
+        return copy, interruptible(rows.shape, 2, partial(copy.propagate, rows, give_up=give_up))
 
     def _forecast(self, x: Array) -> _Forecast:
+        self.sites[self.t] = 0  # An interrupted round may have written here.
         if self._last and self._last.row == x.tobytes():
             return self._last
         negligible = 3 - math.log(self.floor)
@@ -83,11 +87,16 @@ class Mixture:
         self._last = _Forecast(x.tobytes(), logs, moves, tried, outcomes)
         return self._last
 
+# %% ../nbs/3_applications/14_mixture.ipynb #e29fd348
+class Mixture(_Experts):
+    "Experts that learn."
+
     def learn(self, x: Array, y: int) -> None:
-        "Take in the label `y` of the row `x`."
+        "Take in the label `y` of the row `x`. A shallow copy made earlier can take its place."
         forecast, t = self._forecast(x), self.t
         self.rows[t] = (2 * y - 1) * x
-        self.drift += forecast.moves[y]
+        self.drift = self.drift + forecast.moves[y]
+        self.mean, self.cov = self.mean.copy(), self.cov.copy()
         newest = Gaussians(self.sites[t : t + 1], self.mean, self.cov)
         newest.propagate(self.rows[t : t + 1], sweeps=1)
         if (self.drift[forecast.tried] > self.patience).any():
@@ -96,13 +105,15 @@ class Mixture:
             self.drift[forecast.tried[gain < math.log(self.floor)]] = math.inf  # Perhaps given up
         if len(stale := (self.drift > self.patience + _JUMP).nonzero()[0]):
             self._adopt(stale, self._trial(x, y, stale, math.inf)[0])
-        self.log_weight += forecast.logs[y]
+        self.log_weight = self.log_weight + forecast.logs[y]
         self.log_weight -= self.log_weight.max()
         self.t, self._last = t + 1, None
         if self.t == len(self.rows):
             self.rows, self.sites = (np.concatenate([a, 0 * a]) for a in (self.rows, self.sites))
 
     def _adopt(self, experts: Array, posterior: Gaussians) -> None:
-        self.wall[experts] = posterior.rebuild(self.rows[: self.t + 1], self.precision[experts])
+        rows, self.sites, self.wall = self.rows[: self.t + 1], self.sites.copy(), self.wall.copy()
+        rebuild = partial(posterior.rebuild, rows, self.precision[experts])
+        self.wall[experts] = interruptible(rows.shape, 2, rebuild)
         self.sites[: self.t + 1, experts], self.mean[experts], self.cov[experts] = posterior
         self.drift[experts] = 0

@@ -8,6 +8,8 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections.abc import Hashable
+from copy import copy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ import numpy as np
 from .comparators import Comparator
 from .geometry import Geometry
 from .inputs import Schema, as_design
+from .interrupts import interruptible
 from .lookahead import LookAhead
 from .nml import CountTable, table_bits
 from .results import Array
@@ -103,13 +106,17 @@ class MinimaxPredictor(Learner):
         _check_size(*design.values.shape)
         self._X, self._schema = design.dense().copy(), design.schema
         self._slack = 1e-12 * np.abs(self._X).max(axis=0)
-        geometry = Geometry.of(self._X, intercept)
+        geometry = interruptible(self._X.shape, 2, partial(Geometry.of, self._X, intercept))
         self.horizon, self.method = len(self._X), _method(method, geometry)
         self._geometry, self._comparator = geometry, comparator
         self._exact_from = 0 if self.method == "exact" else _endgame(geometry)
-        self._strategy: Any = (LookAhead if self._exact_from else CountTable)(geometry, comparator)
+        self._strategy = self._planned(LookAhead if self._exact_from else CountTable)
         self._labels: list[int] = []
         super().__init__()
+
+    def _planned(self, kind: Any, *past: list[int]) -> Any:
+        work = partial(kind, self._geometry, self._comparator, *past)
+        return interruptible(self._X.shape, 2, work)
 
     def _move(self) -> Any:
         "This round's row, in the form that the strategy takes."
@@ -135,11 +142,12 @@ class MinimaxPredictor(Learner):
         return float(self._strategy.log_odds(self._move()))
 
     def _learn(self, x: Array, y: int) -> None:
+        self._labels[self.rounds :] = [y]  # An interrupted round may have left its label.
         if self.rounds + 1 == self._exact_from < self.horizon:
-            self._strategy = CountTable(self._geometry, self._comparator, [*self._labels, y])
+            self._strategy = self._planned(CountTable, self._labels)
         else:
+            self._strategy = copy(self._strategy)
             self._strategy.learn(self._move(), y)
-        self._labels.append(y)
 
     def __repr__(self) -> str:
         return f"MinimaxPredictor ({self.method} NML) after {self.rounds} of {self.horizon} rounds"

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from .interrupts import interruptible
 from .model import sigmoid
 from .results import Array
 
@@ -41,13 +42,26 @@ def numbers(row: Mapping[Hashable, Any]) -> Array:
             raise ValueError(f"x[{name!r}] must be a finite number, got {value!r}")
     return np.array(list(row.values()), float)
 
+# %% ../nbs/3_applications/10_rounds.ipynb #ac687c9d
+def _in_order(row: Mapping[Hashable, Any], features: list[Hashable]) -> Array:
+    "The `numbers` of a row of a stream, which must have exactly these features."
+    if odd := row.keys() ^ features:
+        name = min(odd, key=str)
+        fault = "has the new" if name in row else "lacks the"
+        raise ValueError(f"x {fault} feature {name!r}: every row needs those of the first")
+    vector = numbers({name: row[name] for name in features})
+    for name, value in row.items():  # Rows still to come may differ only in the digits lost.
+        if abs(value) > 2**53 and int(value) != float(value):
+            raise ValueError(f"x[{name!r}] is an integer too long for a float: subtract an origin")
+    return vector
+
 
 def _label(y: Any) -> int:
     if not isinstance(y, _NUMBER) or y not in (0, 1):
         raise ValueError(f"y must be False, True, 0 or 1, got {y!r}: pass y == your_second_class")
     return int(y == 1)
 
-# %% ../nbs/3_applications/10_rounds.ipynb #ac687c9d
+# %% ../nbs/3_applications/10_rounds.ipynb #a9cdc03e
 class Learner(ABC):
     "An online learner for two labels, with river's interface."
 
@@ -63,7 +77,9 @@ class Learner(ABC):
 
     def predict_proba_one(self, x: Any) -> dict[bool, float]:
         "The probability of each label for the row `x`, a sequence or a dict."
-        q, p = sigmoid(self._log_odds(self._read(x)) * np.array([-1.0, 1.0])).tolist()
+        row = self._read(x)
+        odds = interruptible((1, len(row)), 2, lambda: self._log_odds(row))
+        q, p = sigmoid(odds * np.array([-1.0, 1.0])).tolist()
         return {False: q, True: p}
 
     def predict_one(self, x: Any) -> bool:
@@ -71,25 +87,27 @@ class Learner(ABC):
         return self.predict_proba_one(x)[True] > 0.5
 
     def learn_one(self, x: Any, y: Any) -> None:
-        "Reveal the label `y` (a boolean, 0 or 1) of the row `x`, and move to the next round."
-        label = _label(y)
-        self._learn(self._read(x), label)
-        self.rounds += 1
+        """Reveal the label `y` (a boolean, 0 or 1) of the row `x`, and move to the next round.
+
+        A round that fails or is interrupted has not happened, and can be played again.
+        """
+        label, row = _label(y), self._read(x)
+        before = vars(self).copy()
+        try:
+            interruptible((1, len(row)), 2, lambda: self._learn(row, label))
+            self.rounds += 1
+        except BaseException:
+            self.__dict__ = before
+            raise
 
     def _read(self, x: Any) -> Array:
         "`x` as a vector. The first row fixes the features."
         row = named(x)
         features = list(row) if self._features is None else self._features
-        if odd := row.keys() ^ features:
-            name = min(odd, key=str)
-            fault = "has the new" if name in row else "lacks the"
-            raise ValueError(f"x {fault} feature {name!r}: every row needs those of the first")
-        vector = numbers({name: row[name] for name in features})
+        vector = _in_order(row, features)
         if self._features is None:
-            if not 0 < len(features) <= MAX_FEATURES:
-                raise ValueError(
-                    f"x has {len(features):,} features; the limit is 1 to {MAX_FEATURES}"
-                )
+            if len(features) > MAX_FEATURES:
+                raise ValueError(f"x has {len(features):,} features; the limit is {MAX_FEATURES}")
             self._start(len(features))
             self._features = features
         return vector
