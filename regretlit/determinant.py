@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .compiled import exp_minus, kernel
+from .elimination import eliminate
 from .mixture import SHARP
 from .results import Array
 
@@ -43,18 +44,15 @@ def _quadratic(columns: Array, A: Array, out: Array) -> None:
 
 @kernel
 def _invert(A: Array) -> float:
-    "Invert a positive definite matrix in place, by elimination. Returns its log determinant."
-    log_det = 0.0
+    "Invert a positive definite matrix in its lower triangle. Returns its log determinant."
+    log_det, column = 0.0, np.empty(len(A))
     for k in range(len(A)):
-        pivot, A[k, k] = max(A[k, k], 1e-290), 1.0
-        log_det += math.log(pivot)
-        for j in range(len(A)):
-            A[k, j] /= pivot
-        for i in range(len(A)):
-            if i != k:
-                multiple, A[i, k] = A[i, k], 0.0
-                for j in range(len(A)):
-                    A[i, j] -= multiple * A[k, j]
+        A[k, k] = max(A[k, k], 1e-290)
+        log_det += math.log(A[k, k])
+        eliminate(A, k, column)
+    for i in range(len(A)):
+        for j in range(i + 1):
+            A[i, j] = -A[i, j]
     return log_det
 
 # %% ../nbs/3_applications/21_determinant.ipynb #ee4d178b
@@ -90,7 +88,7 @@ def _step(columns: Array, penalty: Array, table: Array, H: Array) -> tuple[float
             entry = 0.0
             for s in range(n):
                 entry += total[s] * columns[i, s] * columns[j, s]
-            H[i, j] = H[j, i] = entry
+            H[i, j] = entry
         H[i, i] = H[i, i] * (1 + 1e-12) + penalty[i]  # Rounding must not make H singular.
     log_det, moved, factor = _invert(H), 0.0, table[_FACTOR]
     _quadratic(columns, H, rho)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .compiled import kernel
+from .elimination import eliminate
 from .results import Array
 from .scoring import Scorer
 from .subsets import Models
@@ -22,19 +23,10 @@ __all__ = ['Surrogate']
 def _sweep(M: Array, first: int, last: int) -> float:
     "Sweep the pivots from `first` up to `last`, in place. Returns the change in formula (1)."
     n = len(M)
-    change, row = -M[n - 1, n - 1], np.empty(n)
+    change, column = -M[n - 1, n - 1], np.empty(n)
     for j in range(first, last):
-        pivot = M[j, j]
-        for k in range(n):
-            row[k] = M[max(j, k), min(j, k)]
-        for i in range(n):
-            ratio = row[i] / pivot
-            for k in range(i + 1):
-                M[i, k] -= ratio * row[k]
-        for k in range(n):
-            M[max(j, k), min(j, k)] = row[k] / abs(pivot)
-        M[j, j] = -1 / pivot
-        change += np.log(abs(pivot))
+        change += np.log(abs(M[j, j]))
+        eliminate(M, j, column)
     return float(change + M[n - 1, n - 1]) / 2
 
 # %% ../nbs/3_applications/44_gibbs.ipynb #bb45d568

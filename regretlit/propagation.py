@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .compiled import kernel
+from .elimination import eliminate
 from .results import Array
 
 # %% auto #0
@@ -98,17 +99,17 @@ def _sweep(
 # %% ../nbs/3_applications/13_propagation.ipynb #0e1dc93c
 @kernel
 def _shape(mean: Array, cov: Array) -> float:
-    "μᵀ Σ⁻¹ μ, by elimination with no pivoting, which the weights' scales cannot upset."
-    left, A, total = mean.copy(), cov.copy(), 1e-9
-    for k in range(len(left)):
-        if A[k, k] > 1e-15 * cov[k, k]:
-            total += left[k] / A[k, k] * left[k]
-            for i in range(k + 1, len(left)):
-                multiple = A[k, i] / A[k, k]
-                left[i] -= multiple * left[k]
-                for j in range(i, len(left)):
-                    A[i, j] -= multiple * A[k, j]
-    return total
+    "μᵀ Σ⁻¹ μ, over the directions that have any variance left."
+    d = len(mean)
+    M, column = np.zeros((d + 1, d + 1)), np.empty(d + 1)
+    for i in range(d):
+        M[d, i] = mean[i]
+        for j in range(i + 1):
+            M[i, j] = cov[i, j]
+    for k in range(d):
+        if M[k, k] > 1e-15 * cov[k, k]:
+            eliminate(M, k, column)
+    return float(1e-9 - M[d, d])
 
 
 @kernel
@@ -120,6 +121,8 @@ def _glance(
         for y in range(2):
             log_mass, a, _ = moments((2 * y - 1) * m, v)
             table[0, y, k], table[1, y, k], table[2, y, k] = log_mass, (2 * y - 1) * a, a * a * v
+        if abs(m) <= -cut:  # Then `by_length` is above the cut for any shape.
+            continue
         shape = _shape(mean[k], cov[k])
         by_length = -shape * math.log1p(abs(m) / shape)
         by_angle = moments(-abs(m), wall[k] ** 2 * max(v - m * m / shape, 0.0))[0]
