@@ -59,14 +59,15 @@ class ConfidenceSet(ABC):
             c[[terms.index(name) for name in named]] += list(named.values())
         else:
             c = self._vector(contrast, intercept)
-        return self._range(c) if c.any() else (0.0, 0.0)
+        return self.fitted.patiently(lambda: self._range(c)) if c.any() else (0.0, 0.0)
 
     def intervals(self) -> Any:
         "A pandas frame with the interval of every weight. They hold all at once."
         import pandas as pd
 
         terms = self.fitted.terms
-        limits = [self._range(np.eye(1, len(terms), j)[0]) for j in range(len(terms))]
+        units = (np.eye(1, len(terms), j)[0] for j in range(len(terms)))
+        limits = self.fitted.patiently(lambda: list(map(self._range, units)))
         return pd.DataFrame(limits, terms, ["lower", "upper"]).assign(covers=self.covers)
 
     def contains(self, coef: Any, intercept: float = 0.0) -> bool:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from .comparators import positive
+from .interrupts import interruptible
 from .results import Array
 
 # %% auto #0
@@ -69,6 +70,16 @@ def _root(name: str, matrix: Any, d: int) -> Array:
     return np.asarray((vectors * np.sqrt(values)) @ vectors.T)
 
 # %% ../nbs/2_finite_sample/10_perturbation.ipynb #d9deaa36
+def _newton_step(F: Any, A: Array, metric: Any) -> tuple[Array, float]:
+    "−F⁻¹A, and its length in the metric."
+    root = _root("the Hessian", F, len(A))
+    D = root if metric is None else _root("metric", metric, len(A))
+    if metric is not None and np.linalg.norm(np.linalg.solve(root, D), 2) > 1 + 1e-9:
+        raise ValueError("metric must be at most the Hessian")
+    step = -np.linalg.solve(np.atleast_2d(F), A)
+    return step, float(np.linalg.norm(D @ step))
+
+# %% ../nbs/2_finite_sample/10_perturbation.ipynb #472c4963
 def linear_perturbation(
     F: Any,  # The Hessian of a convex f at its minimiser, d × d
     A: Any,  # The slope added to f, of length d
@@ -80,12 +91,7 @@ def linear_perturbation(
     A = np.atleast_1d(np.asarray(A, float))
     if A.ndim != 1 or not A.size or not np.isfinite(A).all():
         raise ValueError("A must be a vector of finite numbers")
-    root = _root("the Hessian", F, len(A))
-    D = root if metric is None else _root("metric", metric, len(A))
-    if np.linalg.norm(np.linalg.solve(root, D), 2) > 1 + 1e-9:
-        raise ValueError("metric must be at most the Hessian")
-    step = -np.linalg.solve(np.atleast_2d(F), A)
-    a = float(np.linalg.norm(D @ step))
+    step, a = interruptible(2 * A.shape, 2, lambda: _newton_step(F, A, metric))
     tau3 = positive("tau3", tau3(2 * a) if callable(tau3) else tau3, zero=True, infinite=True)
     rho = perturbation_radius(a, tau3)
     miss = tau3 * rho**2 / 2 if 0 < rho < math.inf else rho

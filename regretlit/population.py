@@ -15,6 +15,7 @@ import numpy as np
 
 from .arrays import within_limit
 from .comparators import Comparator, positive
+from .interrupts import interruptible
 from .model import curvature
 from .rank import within_order
 from .results import Array
@@ -39,7 +40,9 @@ def _spectrum(covariance: Any, w: Any) -> tuple[Array, Array | None, Array]:
     if not (np.isfinite(S).all() and np.isfinite(w).all()):
         raise ValueError("the covariance and the weights must be finite")
     within_order(len(S) * (S.ndim - 1), "a covariance that is not diagonal")
-    values, axes = np.linalg.eigh(S) if S.ndim == 2 else (S, None)
+    values, axes = (
+        interruptible(S.shape, 2, lambda: np.linalg.eigh(S)) if S.ndim == 2 else (S, None)
+    )
     if min(values.min(), -np.abs(S - S.T).max()) < -1e-10 * values.max():
         raise ValueError("covariance must be symmetric and positive semi-definite")
     return values.clip(0), axes, w if axes is None else w @ axes

@@ -22,6 +22,7 @@ from typing import Any
 import pandas as pd
 
 from .arrays import LIMITS, LONG, within_limit
+from .interrupts import interruptible
 
 # %% auto #0
 __all__ = ['Table', 'read_table']
@@ -128,7 +129,7 @@ def _numbers(text: pd.Series) -> pd.Series:
             return pd.Series(whole, text.index, object, text.name)
     return numbers
 
-
+# %% ../nbs/0_foundations/04_tables.ipynb #745d112d
 def _tidy(column: pd.Series, separator: str) -> pd.Series:
     "A column without stray spaces, and numeric if it holds only numbers."
     if column.dtype.kind != "O":
@@ -225,6 +226,19 @@ def _check_spelling(column: pd.Series) -> None:
             )
 
 # %% ../nbs/0_foundations/04_tables.ipynb #f6ccc6cc
+def _tidied(data: bytes, label: str, ignore: Sequence[str]) -> tuple[pd.DataFrame, str]:
+    "The rows that are not blank and the columns that are wanted, and the label's own spelling."
+    frame, separator = _cells(data, label)
+    label = _named(frame, label)
+    frame = frame.drop(columns=[_named(frame, name) for name in ignore])
+    if label not in frame:
+        raise ValueError(f"the label column {label!r} cannot be ignored")
+    if separator not in (",", "\t"):
+        _check_points(frame, separator)
+    frame = pd.concat([_tidy(column, separator) for _, column in frame.items()], axis=1)
+    return frame.dropna(how="all"), label
+
+# %% ../nbs/0_foundations/04_tables.ipynb #ea805304
 def read_table(
     source: str | PathLike[str],  # A CSV, tab-separated or xlsx file, or "-" for standard input
     label: str,  # Name of the column of labels
@@ -239,15 +253,8 @@ def read_table(
     decimal-comma numbers is numeric. Text labels are put in lower case. Of a workbook, the first
     sheet is read.
     """
-    frame, separator = _cells(_contents(source), label)
-    label = _named(frame, label)
-    frame = frame.drop(columns=[_named(frame, name) for name in ignore])
-    if label not in frame:
-        raise ValueError(f"the label column {label!r} cannot be ignored")
-    if separator not in (",", "\t"):
-        _check_points(frame, separator)
-    frame = pd.concat([_tidy(column, separator) for _, column in frame.items()], axis=1)
-    frame = frame.dropna(how="all")
+    data = _contents(source)
+    frame, label = interruptible((len(data), 1), 2, partial(_tidied, data, label, ignore))
     complete = frame.dropna().infer_objects()
     if len(complete) < len(frame) and not drop_missing:
         rows, columns = frame.isna().to_numpy().nonzero()

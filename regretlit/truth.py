@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from .comparators import Comparator
 from .coordinates import Coordinates, checked_penalty, reduced, standard_form
 from .driver import serial_blas
 from .inputs import Design, as_design
+from .interrupts import interruptible
 from .model import curvature, hessian, sigmoid
 from .perturbation import perturbation_radius
 from .quartic import quartic_bound
@@ -71,11 +72,12 @@ class FixedDesign:
     @cached_property
     def delta(self) -> float:
         "A proven δ for the quartic condition, with weights φ″."
-        return math.sqrt(quartic_bound(self.rows, curvature(self.logits)))
+        work = partial(quartic_bound, self.rows, curvature(self.logits))
+        return math.sqrt(interruptible(self.rows.shape, 2, work))
 
     def tau3(self, r: float) -> float:
         "A proven τ₃ on the ball of radius r about w_G."
-        return tau3_envelope(self.rows, self.logits, r)
+        return interruptible(self.rows.shape, 2, lambda: tau3_envelope(self.rows, self.logits, r))
 
     def __repr__(self) -> str:
         return (
@@ -115,17 +117,7 @@ def _form(design: Design, G2: Array) -> tuple[Coordinates, Array]:
 
 # %% ../nbs/2_finite_sample/30_truth.ipynb #d486d5b7
 @serial_blas()
-def fixed_design(
-    X: Any,  # T × d, used as given: add a column of ones for an intercept
-    truth: Any,  # The d true weights w*; matched by name if both they and X have names
-    *,
-    ridge: Any = None,  # λ, the d × d matrix G², or its diagonal
-) -> FixedDesign:
-    "The penalised truth w_G = argmin E L_G, its bias, and the design constants (Spokoiny, 2025)."
-    design = as_design(X)
-    truth = _as_truth(truth, design)
-    d = len(truth)
-    G2 = checked_penalty(ridge, d) if np.ndim(ridge) else np.array(Comparator.of(ridge).ridge)
+def _whitened(design: Design, truth: Array, G2: Array) -> FixedDesign:
     form, penalty = _form(design, G2)
     Z, true_logits = dense(form.Z), design.values @ truth
     if penalty.any():
@@ -143,6 +135,20 @@ def fixed_design(
     length = math.sqrt(curvature(logits) @ (logits - true_logits) ** 2 + abs(bias @ pull))
     whitened = Z @ back, back.T @ penalty @ back, D @ centre
     return FixedDesign(design, *whitened, form, back, true_logits, length)
+
+# %% ../nbs/2_finite_sample/30_truth.ipynb #30436998
+def fixed_design(
+    X: Any,  # T × d, used as given: add a column of ones for an intercept
+    truth: Any,  # The d true weights w*; matched by name if both they and X have names
+    *,
+    ridge: Any = None,  # λ, the d × d matrix G², or its diagonal
+) -> FixedDesign:
+    "The penalised truth w_G = argmin E L_G, its bias, and the design constants (Spokoiny, 2025)."
+    design = as_design(X)
+    truth = _as_truth(truth, design)
+    d = len(truth)
+    G2 = checked_penalty(ridge, d) if np.ndim(ridge) else np.array(Comparator.of(ridge).ridge)
+    return interruptible(design.values.shape, 2, lambda: _whitened(design, truth, G2))
 
 # %% ../nbs/2_finite_sample/30_truth.ipynb #7f1a25db
 @dataclass(frozen=True, repr=False)
@@ -171,7 +177,8 @@ class Guarantee:
 @serial_blas()
 def guarantee(design: FixedDesign, alpha: float = 0.05) -> Guarantee:
     "What holds with probability 1 − α when the labels of `design` are drawn from its truth."
-    a = score_tail(design.rows, design.true_logits, alpha)
+    shape = design.rows.shape
+    a = interruptible(shape, 2, lambda: score_tail(design.rows, design.true_logits, alpha))
     tau3 = design.tau3(2 * a)
     rho = perturbation_radius(a, tau3)
     failed = "" if rho < math.inf else f"τ₃a = {tau3 * a:.3g} is above 1/2"
