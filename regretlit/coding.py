@@ -28,7 +28,7 @@ def _checksum(labels: Array) -> bytes:
 
 
 def encode(learner: Any, X: Any, y: Any) -> bytes:
-    """Compress the two-class labels `y` of the rows `X`, using up a fresh `learner`.
+    """Compress the binary labels `y` of the rows `X`, using up a fresh `learner`.
 
     The result is at most `overhead(T)` bits longer than the learner's loss in bits.
     """
@@ -40,7 +40,7 @@ def encode(learner: Any, X: Any, y: Any) -> bytes:
 
 # %% ../nbs/3_applications/30_coding.ipynb #5f331b77
 def decode(learner: Any, X: Any, message: bytes) -> Array:
-    "The labels in `message`, true for the second class, from a fresh learner like the sender's."
+    "The labels in `message`, true for the second label, from a fresh learner like the sender's."
     fault = ValueError("the message is damaged, or was encoded with another learner or other rows")
     if len(message) < 8 or len(message) % 4:
         raise fault

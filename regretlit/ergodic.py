@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ __all__ = ['Law', 'population_discrepancy']
 
 # %% ../nbs/1_regret/49_ergodic.ipynb #fd4821e5
 Law = Callable[[np.random.Generator, int], Any]
+_Volume = Callable[[Geometry], Estimate]
 _REPLICATES = 16
 _SIZES = [4**k for k in range(3, 9)]  # Rows of each design
 
@@ -40,7 +42,7 @@ def _draw(law: Law, rng: np.random.Generator, rows: int) -> Design:
 
 
 def _sizes(pilot: Array, comparator: Comparator) -> list[int]:
-    "The numbers of rows that resolve the weights of this class."
+    "The numbers of rows that resolve the weights of this comparator class."
     reach = 3 / math.sqrt(comparator.ridge) if comparator.ridge else comparator.radius
     logit = reach * float(np.median(np.linalg.norm(pilot, axis=1)))
     sizes = [rows for rows in _SIZES if rows >= 4 * max(logit, pilot.shape[1])]
@@ -52,6 +54,49 @@ def _sizes(pilot: Array, comparator: Comparator) -> list[int]:
     return sizes
 
 # %% ../nbs/1_regret/49_ergodic.ipynb #ecc3c426
+def _constants(
+    law: Law, rows: int, classes: int, intercept: bool, volume: _Volume, rng: np.random.Generator
+) -> Iterator[float]:
+    "The constant of one design after another, until one is singular."
+
+    def constant(rank: int, geometry: Geometry) -> float | None:
+        singular = geometry.rows.shape[1] < rank
+        return None if singular else volume(geometry).value - growth(geometry, classes)
+
+    for _ in range(_REPLICATES):
+        design = _draw(law, rng, rows)
+        full = design.values.shape[1] + intercept
+        if (value := on_geometry(design, classes, intercept, partial(constant, full))) is None:
+            return
+        yield value
+
+# %% ../nbs/1_regret/49_ergodic.ipynb #4f91ffa7
+def _extrapolated(
+    constants: Callable[[int], Iterator[float]], sizes: list[int], budget: Budget
+) -> Estimate:
+    result: Estimate | None = None
+    coarse = None
+
+    def timely(_: float) -> bool:
+        return result is None or budget.seconds_left > 0
+
+    for rows in takewhile(timely, sizes):
+        fine = np.array(list(takewhile(timely, constants(rows))))
+        complete = len(fine) == _REPLICATES
+        if complete and coarse is not None:
+            step = (fine - coarse) / 3
+            stderr = standard_error(fine + step)
+            converged = bool(max(stderr, abs(step.mean())) <= budget.tol)
+            note = f"extrapolated from {rows:,} rows"
+            result = Estimate(float(np.mean(fine + step)), stderr, "monte-carlo", converged, note)
+            if converged:
+                break
+        coarse = fine if complete else None
+    if result is None:
+        raise ValueError("the law's columns are linearly dependent, so the limit is −∞; drop one")
+    return result
+
+# %% ../nbs/1_regret/49_ergodic.ipynb #7cee8a9d
 def population_discrepancy(
     law: Law,  # `law(rng, n)` returns n rows, as an n × d array
     *,
@@ -85,42 +130,15 @@ def population_discrepancy(
         raise TypeError(f"law must be a function of (rng, n), got {type(law).__name__}")
     budget = Budget.of(tol, max_seconds, rng, n_jobs)
     each = replace(budget, tol=2 * tol, deadline=math.inf)  # Half of `tol`, once 16 are averaged
-    result: Estimate | None = None
 
-    def constant(rank: int, geometry: Geometry) -> float | None:
-        if geometry.rows.shape[1] < rank:
-            return None
-        volume = log_volume(geometry, int(classes), comparator, each, max_seconds)
-        return volume.value - growth(geometry, classes)
+    def volume(geometry: Geometry) -> Estimate:
+        return log_volume(geometry, int(classes), comparator, each, max_seconds)
 
-    def constants(rows: int) -> Array | None:
-        "One constant for each design; None if one is singular or time is up."
-        values = []
-        for _ in range(_REPLICATES):
-            if result and budget.seconds_left < 0:
-                return None
-            design = _draw(law, budget.rng, rows)
-            full = design.values.shape[1] + intercept
-            if (value := on_geometry(design, classes, intercept, partial(constant, full))) is None:
-                return None
-            values.append(value)
-        return np.array(values)
-
-    coarse = None
-    for rows in _sizes(_draw(law, budget.rng, _SIZES[0]).dense(), comparator):
-        fine = constants(rows)
-        if coarse is not None and fine is not None:
-            step = (fine - coarse) / 3
-            stderr = standard_error(fine + step)
-            converged = bool(max(stderr, abs(step.mean())) <= tol)
-            note = f"extrapolated from {rows:,} rows"
-            result = Estimate(float(np.mean(fine + step)), stderr, "monte-carlo", converged, note)
-            if converged:
-                return result
-        coarse = fine
-    if result is None:
-        raise ValueError("the law's columns are linearly dependent, so the limit is −∞; drop one")
-    if budget.seconds_left > 0:
+    sizes = _sizes(_draw(law, budget.rng, _SIZES[0]).dense(), comparator)
+    result = _extrapolated(
+        lambda rows: _constants(law, rows, classes, intercept, volume, budget.rng), sizes, budget
+    )
+    if not result.converged and budget.seconds_left > 0:
         warnings.warn("the limit had not settled at the largest design", RuntimeWarning, 2)
         return result
     return warn_if_late(result, budget)

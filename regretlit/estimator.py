@@ -66,7 +66,7 @@ class MDLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(np.log(self.predict_proba(X)))
 
     def predict(self, X: Any) -> Array:
-        "The most probable class for each row."
+        "The most probable label for each row."
         best = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[best])
 

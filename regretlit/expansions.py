@@ -181,7 +181,7 @@ def expand(design: FixedDesign, y: Any) -> Expansion:
 # %% ../nbs/2_finite_sample/31_expansions.ipynb #4a2c21f3
 def expansion(
     X: Any,  # T × d, used as given: add a column of ones for an intercept
-    y: Any,  # T labels of two classes; the weights favour the second in sorted order
+    y: Any,  # T binary labels; the weights favour the second in sorted order
     truth: Any,  # The d true weights w*
     *,
     ridge: Any = None,  # λ, the d × d matrix G², or its diagonal

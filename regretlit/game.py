@@ -52,7 +52,7 @@ def exchange(
 
 
 def two_labels(y: Any, design: Design) -> Array:
-    "The labels `y` as 0 for the first class in sorted order and 1 for the second."
+    "The labels `y` as 0 for the first in sorted order and 1 for the second."
     labels = as_labels(y, design)
     if len(labels.classes) > 2:
         raise ValueError(f"online learners take two classes, but y has {len(labels.classes)}")
@@ -63,8 +63,8 @@ def two_labels(y: Any, design: Design) -> Array:
 class Game:
     "The record of one game. Losses and regrets are in nats."
 
-    labels: Array  # True for the second class
-    probabilities: Array  # Of the second class, one a round
+    labels: Array  # True for the second label
+    probabilities: Array  # Of the second label, one a round
     losses: Array  # One a round
     X: Array
     comparator: Comparator
@@ -128,7 +128,7 @@ class Game:
 def play(
     learner: Any,  # Anything with river's `predict_proba_one` and `learn_one`
     X: Any,  # T rows, shown in order
-    y: Any = "hostile",  # T labels of two classes; "hostile"; or a function of the round and p
+    y: Any = "hostile",  # T binary labels; "hostile"; or a function of the round and p
     *,
     ridge: float | None = None,
     radius: float | None = None,
@@ -138,7 +138,7 @@ def play(
 
     `ridge`, `radius` and `intercept` describe the weights that it is compared with. They are not
     passed on to it. A function `y(t, p)` gets the round, from 0, and the learner's probability of
-    the second class, and returns true for that class. "hostile" picks the less probable class.
+    the second label, and returns true for that label. "hostile" picks the less probable label.
     """
     comparator, design = Comparator.of(ridge, radius), as_design(X)
     rounds = exchange(learner, design, _source(y, design))

@@ -220,7 +220,7 @@ def _label_array(y: Any, design: Design) -> Array:
 
 # %% ../nbs/0_foundations/03_inputs.ipynb #0458515d
 def as_labels(y: Any, design: Design) -> Labels:
-    "Check the labels of a design's rows, and number their classes from 0 in sorted order."
+    "Check the labels of a design's rows, and number them from 0 in sorted order."
     labels = _label_array(y, design)
     if labels.dtype.kind in "biuf":
         ones = labels == 1

@@ -79,8 +79,20 @@ def _laid_out(x: Any, schema: Schema) -> Array:
     return numbers(entries)
 
 # %% ../nbs/3_applications/24_predictor.ipynb #a1d8cc5c
+def _check_row(row: Array, expected: Array, slack: Array, t: int, schema: Schema) -> None:
+    wrong = np.abs(row - expected) > slack
+    if wrong.any():
+        wrong &= row != np.clip(expected, -3e38, 3e38).astype(np.float32)
+    if wrong.any():
+        j = wrong.argmax()
+        raise ValueError(
+            f"x is not the expected row {t} of X: {schema.names[j]!r} is {row[j]}, not"
+            f" {expected[j]}. Give the rows in order, each with its label"
+        )
+
+# %% ../nbs/3_applications/24_predictor.ipynb #17e551ff
 class MinimaxPredictor(Learner):
-    """Forecast the two-class labels of the T rows of `X`, in order, by NML (Shtarkov 1987).
+    """Forecast the binary labels of the T rows of `X`, in order, by NML (Shtarkov 1987).
 
     `method` is "exact", "approximate" or "auto"; the attribute says which is in use. When exact,
     the regret is log S nats on every label sequence, for the comparator class that `ridge`,
@@ -126,16 +138,8 @@ class MinimaxPredictor(Learner):
     def _read(self, x: Any) -> Array:
         if self.rounds == self.horizon:
             raise ValueError(f"past the horizon: all {self.horizon} rows of X have been played")
-        row, expected = _laid_out(x, self._schema), self._X[self.rounds]
-        wrong = np.abs(row - expected) > self._slack
-        if wrong.any():
-            wrong &= row != np.clip(expected, -3e38, 3e38).astype(np.float32)
-        if wrong.any():
-            j = wrong.argmax()
-            raise ValueError(
-                f"x is not the expected row {self.rounds} of X: {self._schema.names[j]!r} is"
-                f" {row[j]}, not {expected[j]}. Give the rows in order, each with its label"
-            )
+        row = _laid_out(x, self._schema)
+        _check_row(row, self._X[self.rounds], self._slack, self.rounds, self._schema)
         return row
 
     def _log_odds(self, x: Array) -> float:

@@ -118,16 +118,19 @@ def curvature_bias(sandwich: Sandwich) -> Array:
     return np.asarray(sandwich.theta - refit.weights.ravel())
 
 # %% ../nbs/2_finite_sample/50_sandwich.ipynb #1eccc467
-def _stretched(centre: Array, deviation: Array, z: float, *biases: Array) -> tuple[Array, Array]:
+def _stretched(
+    centre: Array, deviation: Array, z: float, *biases: Array, spared: float = 0.0
+) -> tuple[Array, Array]:
     sizes = (np.maximum(side * np.array(biases), 0).sum(axis=0) for side in (1, -1))
-    over, under = (np.maximum(size - deviation / 5, 0) for size in sizes)
+    over, under = (np.maximum(size - spared * deviation, 0) for size in sizes)
     return centre - z * deviation - over, centre + z * deviation + under
 
 
 def penalised_interval(sandwich: Sandwich, z: float) -> tuple[Array, Array]:
     "Tables of lower and upper limits for the penalised truth, at the normal quantile `z`."
     deviation, bias = sandwich.deviations(sandwich.covariance), curvature_bias(sandwich)
-    return _stretched(sandwich.table(sandwich.theta), deviation, z, sandwich.table(bias))
+    centre, spared = sandwich.table(sandwich.theta), 0 if sandwich.G2.any() else 1 / 5
+    return _stretched(centre, deviation, z, sandwich.table(bias), spared=spared)
 
 
 def debiased_interval(sandwich: Sandwich, z: float) -> tuple[Array, Array] | None:

@@ -48,12 +48,8 @@ def _choose(scorer: Scorer, found: Found) -> Array:
 
 # %% ../nbs/3_applications/52_selection.ipynb #1f4b523e
 @dataclass(frozen=True, eq=False, repr=False)
-class Selection:
-    """The chosen features, and an average over all models for coefficients and predictions.
-
-    With two classes `coef` has shape (d,) and raises the odds of `classes[1]`. With m > 2 it has
-    shape (m, d), and its rows sum to zero.
-    """
+class _Averaged:
+    "What a search found, and the coefficients averaged over its models."
 
     features: list[Any]  # The chosen features: names, or indices for an array
     inclusion: pd.Series  # For each feature, the total weight of the models that have it
@@ -74,7 +70,7 @@ class Selection:
 
     @cached_property
     def _coefficients(self) -> Array:
-        "Means, then standard deviations; by class; the intercept first."
+        "Means, then standard deviations; by label; the intercept first."
         used = np.array(self._average.coefficients())
         every = np.zeros((*used.shape[:2], 1 + len(self._schema.groups)))
         every[..., np.r_[0, 1 + self._average.columns]] = used
@@ -87,13 +83,22 @@ class Selection:
 
     @property
     def intercept(self) -> Any:
-        "A number, or one for each of m > 2 classes."
+        "A number, or one for each of m > 2 labels."
         return self._coefficients[0, ..., 0].copy()[()]
 
     @property
     def stderr(self) -> Array:
         "Posterior standard deviations of `coef`, which include the doubt about the model."
         return np.array(self._coefficients[1, ..., 1:])
+
+# %% ../nbs/3_applications/52_selection.ipynb #c3d0b093
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection(_Averaged):
+    """The chosen features, and an average over all models for coefficients and predictions.
+
+    With two labels `coef` has shape (d,) and raises the odds of `classes[1]`. With m > 2 it has
+    shape (m, d), and its rows sum to zero.
+    """
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -108,11 +113,11 @@ class Selection:
         return interruptible(self._shortlist.scorer.family.rows.shape, len(self.classes), work)
 
     def predict_proba(self, X: Any) -> Array:
-        "A row of class probabilities for each row of `X`, averaged over models and weights."
+        "A row of label probabilities for each row of `X`, averaged over models and weights."
         return self._average.probabilities(self._schema.encode(X))
 
     def predict(self, X: Any) -> Array:
-        "The most probable class for each row."
+        "The most probable label for each row."
         return np.asarray(self.classes[self.predict_proba(X).argmax(axis=1)])
 
     def summary(self) -> pd.DataFrame:
@@ -243,7 +248,7 @@ def _select(
 # %% ../nbs/3_applications/52_selection.ipynb #957bedc3
 def select(
     X: Any,  # T × d array, frame or sparse matrix; a text or categorical column is one feature
-    y: Any,  # T labels, of two or more classes
+    y: Any,  # T labels, with two or more values
     *,
     force: Any = (),  # Features to keep in every model: names, or indices for an array
     search: str = "auto",  # "exhaustive", "stochastic", or "auto" for exhaustive while it is cheap

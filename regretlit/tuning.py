@@ -111,7 +111,7 @@ class _Trial:
         pull = sandwich.G2 @ sandwich.theta
         self.gain = min(self.training, float(pull @ sandwich.solve_unpenalised(pull)))
 
-
+# %% ../nbs/2_finite_sample/54_tuning.ipynb #08b64752
 def choose_ridge(problem: Problem) -> tuple[Optimum, RidgePath]:
     "The fit with the least approximate leave-one-out loss, and the path that led to it."
     tried: dict[float, _Trial] = {}  # By log₁₀ λ

@@ -75,7 +75,7 @@ def _log_separable(geometry: Geometry, rng: np.random.Generator) -> float:
     value, stderr = log_mean(count_chambers(rows, draws, rng)[1])
     return value - 3 * stderr
 
-
+# %% ../nbs/1_regret/45_volume.ipynb #fd72a82f
 def _objections(
     found: Estimate,
     geometry: Geometry,
