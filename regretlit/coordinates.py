@@ -23,8 +23,8 @@ __all__ = ['Coordinates', 'centred', 'checked_penalty', 'standard_form', 'reduce
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #ba84186f
 @dataclass(frozen=True, eq=False)
-class Coordinates:
-    "A design Z = [free columns, penalised columns], and the map from its weights θ to w."
+class _Form:
+    "A design Z = [free columns, penalised columns], and the factors of M."
 
     Z: Matrix
     free_map: Array  # Weights of the free columns → w, whose first entry is the intercept, if any
@@ -48,6 +48,11 @@ class Coordinates:
         diagonal = np.full(self.Z.shape[1], ridge)
         diagonal[: self.free] = 0
         return diagonal
+
+# %% ../nbs/0_foundations/33_coordinates.ipynb #90e9e930
+@dataclass(frozen=True, eq=False)
+class Coordinates(_Form):
+    "A design in standard form, and the map from its weights θ to w."
 
     def weights(self, theta: Array, centred: bool = False) -> Array:
         "M θ, for each column of θ. A `centred` intercept is the logit at `centre`, not at 0."
@@ -73,7 +78,7 @@ class Coordinates:
             rest = factor.T @ rest
         return np.vstack([self.free_map.T @ contrasts, rest])
 
-
+# %% ../nbs/0_foundations/33_coordinates.ipynb #6afa069a
 def _join(left: Matrix, right: Matrix) -> Matrix:
     "Two blocks of columns, sparse if either is."
     if not left.shape[1] or not right.shape[1]:
@@ -90,7 +95,8 @@ def _medians(X: Matrix) -> Array:
     sample, centre = X[:: X.shape[0] // 64 + 1], np.zeros(X.shape[1])
     full: Any = slice(None)
     if not isinstance(X, np.ndarray):
-        full = np.flatnonzero(2 * np.bincount(X.indices, minlength=len(centre)) > X.shape[0])
+        counts = np.bincount(sample.indices, minlength=len(centre))
+        full = np.flatnonzero(2 * counts > sample.shape[0])
     centre[full] = np.sort(dense(sample[:, full]), axis=0)[(sample.shape[0] - 1) // 2]
     return centre
 
@@ -107,7 +113,7 @@ def centred(X: Matrix, centre: Array | None) -> Matrix:
     from scipy.sparse import csr_array
 
     ones = csr_array(np.ones((X.shape[0], 1)))
-    return _join(ones, X - ones @ csr_array(centre[None]))
+    return _join(ones, X - ones @ csr_array(centre[None]) if centre.any() else X)
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #b93b5a25
 def _check_size(Z: Matrix) -> float:
@@ -118,18 +124,24 @@ def _check_size(Z: Matrix) -> float:
     return size
 
 
+def _constant(F: Matrix, offsets: Array) -> tuple[Array, Array]:
+    "Which columns of F + offsets are constant, and the first row of F. A sample clears most."
+    sample = dense(F[:: F.shape[0] // 64 + 1])
+    if ((sample != 0).any(axis=0) & (abs(sample).max(axis=0) < 1e-100)).any():
+        raise ValueError("X has a column in units under 1e-100, whose squares vanish: rescale it")
+    if (level := constant_columns(sample + offsets)).any():
+        alike = F[:, np.flatnonzero(level)]
+        ends = np.vstack([dense(alike.min(axis=0)), dense(alike.max(axis=0))])
+        level[level] = constant_columns(ends + offsets[level])
+    return level, sample[0]
+
+# %% ../nbs/0_foundations/33_coordinates.ipynb #cb1d25a7
 def _free_columns(F: Matrix, offsets: Array) -> tuple[Matrix, Array, Array]:
     "F M for a safe basis M of the free weights, M, and the columns kept. F + offsets is as given."
     within_order(min(F.shape), "a fit without a ridge")
     _check_size(F)
-    sample = dense(F[:: F.shape[0] // 64 + 1])
-    if ((sample != 0).any(axis=0) & (abs(sample).max(axis=0) < 1e-100)).any():
-        raise ValueError("X has a column in units under 1e-100, whose squares vanish: rescale it")
-    level, shift = constant_columns(sample + offsets), np.zeros(F.shape[1])
-    alike = F[:, np.flatnonzero(level)]
-    ends = np.vstack([dense(alike.min(axis=0)), dense(alike.max(axis=0))])
-    level[level] = constant_columns(ends + offsets[level])
-    anchors = np.flatnonzero(level & (sample[0] + offsets != 0))[:1]
+    (level, first), shift = _constant(F, offsets), np.zeros(F.shape[1])
+    anchors = np.flatnonzero(level & (first + offsets != 0))[:1]
     if len(anchors) and not offsets.any() and (shift := _medians(F) * ~level).any():
         F = centred(F, shift)[:, 1:]
     order = np.concatenate([anchors, np.flatnonzero(~level)])
@@ -141,7 +153,7 @@ def _free_columns(F: Matrix, offsets: Array) -> tuple[Matrix, Array, Array]:
         scale, values, axes = row_space(F)
     M = np.zeros((len(shift), len(order)))
     M[order, np.arange(len(order))] = 1
-    M[anchors] -= shift[order] / sample[:1, anchors].T
+    M[anchors] -= shift[order] / first[anchors, None]
     if len(values) and values.min() < 1e-4 * values.max():
         whiten = axes / values / scale[:, None]
         F, M = F @ whiten, M @ whiten
@@ -173,7 +185,7 @@ def checked_penalty(ridge: Any, d: int) -> Array:
         raise ValueError("ridge must be a symmetric matrix")
     return np.asarray((G2 + G2.T) / 2)
 
-
+# %% ../nbs/0_foundations/33_coordinates.ipynb #d8912ff8
 def _split_penalty(G2: Array) -> tuple[Array, Array]:
     "The set K, and a basis N of the null space of G² that is the identity outside K."
     d = len(G2)
@@ -249,11 +261,13 @@ def _square(form: Coordinates, ridge: float) -> Coordinates | None:
     Z = _join(dense(form.Z[:, : form.free]), R)
     return replace(form, Z=Z, chain=(*form.chain, X.T, _Inverse(R.T, lower=False)))
 
-
-def _well_conditioned(X: Array) -> bool:
-    "A column of zeros does no harm under a ridge."
-    values, used = row_space(X)[1], np.count_nonzero(X.any(axis=0))
-    return len(values) == used and bool((values > 1e-4 * values.max(initial=0)).all())
+# %% ../nbs/0_foundations/33_coordinates.ipynb #9b32da06
+def _well_conditioned(form: Coordinates) -> bool:
+    "Of the penalised columns. A column of zeros does no harm under a ridge."
+    X = form.Z[:, form.free :]
+    values = row_space(X)[1]
+    full_rank = len(values) == X.shape[1] or len(values) == np.count_nonzero(X.any(axis=0))
+    return full_rank and bool((values > 1e-4 * values.max(initial=0)).all())
 
 
 def reduced(form: Coordinates, ridge: float, *, always: bool = False) -> Coordinates:
@@ -262,19 +276,16 @@ def reduced(form: Coordinates, ridge: float, *, always: bool = False) -> Coordin
     A wide design that is sparse or has many rows is quicker to solve as it is, and is reduced only
     if `always` is set.
     """
-    X = form.Z[:, form.free :] if form.free else form.Z
-    (T, d), is_dense = X.shape, isinstance(X, np.ndarray)
-    safe = (
-        d == 0 or _check_size(form.Z) <= 1e9 * ridge
-    )  # Then H_G has a condition number under 10⁹.
+    T, d, is_dense = form.Z.shape[0], form.Z.shape[1] - form.free, isinstance(form.Z, np.ndarray)
+    safe = d == 0 or _check_size(form.Z) <= 1e9 * ridge  # H_G has a condition number under 10⁹.
     if form.metric is not None:
         return form
     if d > T and (always or (is_dense and (T <= 1500 or (not safe and T <= MAX_HESSIAN)))):
         if square := _square(form, ridge):
             return square
-    elif safe or not is_dense or min(T, d) > MAX_HESSIAN or _well_conditioned(X):
+    elif safe or not is_dense or min(T, d) > MAX_HESSIAN or _well_conditioned(form):
         return form
-    geometry = Geometry.of(X)
+    geometry = Geometry.of(form.Z[:, form.free :])
     unit = geometry.metric**-0.5
     Z = _join(form.Z[:, : form.free], (geometry.rows * unit)[geometry.index])
     return replace(form, Z=Z, chain=(*form.chain, geometry.to_weights * unit))

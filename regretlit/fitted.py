@@ -35,16 +35,16 @@ def as_table(form: Coordinates, classes: int, theta: Array, centred: bool = Fals
     "The user's weights for the solver's θ."
     return form.weights(theta.reshape(-1, classes - 1), centred) @ by_class(classes).T
 
-
-def _sample(X: Matrix) -> bytes:
-    "A few of the entries of `X`, to notice if it changes."
-    entries = X if isinstance(X, np.ndarray) else X.data
-    return bytes(entries[:: len(entries) // 16 + 1].tobytes())
-
 # %% ../nbs/0_foundations/36_fitted.ipynb #75ace6c1
+def _fingerprint(X: Matrix) -> bytes:
+    entries = X if isinstance(X, np.ndarray) else X.data
+    sample = entries[:: len(entries) // 16 + 1]
+    return bytes(sample.tobytes() + entries.view(np.uint64).sum().tobytes())
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Weights:
-    "The weights of a fit, by name."
+class _Record:
+    "What a fit keeps."
 
     classes: Array  # The labels, sorted
     design: Design
@@ -54,18 +54,20 @@ class Weights:
 
     def __post_init__(self) -> None:
         theta = self.optimum.solution.weights.reshape(-1, len(self.classes) - 1)
-        object.__setattr__(self, "_centred", self.form.weights(theta, centred=True))
-        object.__setattr__(self, "_seen", _sample(self.design.values))
+        object.__setattr__(self, "_centred", self.optimum.problem.form.weights(theta, centred=True))
+        object.__setattr__(self, "_seen", _fingerprint(self.design.values))
 
     def check_unchanged(self) -> None:
         "Refuse to go on if the caller has overwritten the design."
-        if _sample(self.design.values) != self._seen:
+        if not _fingerprint(self.design.values).startswith(self._seen):
             raise ValueError("X has changed since the fit: fit again, or fit a copy")
 
     def patiently(self, work: Callable[[], Result]) -> Result:
         "`work()`, which may be long, within reach of Ctrl-C."
         return interruptible(self.design.values.shape, len(self.classes), work)
 
+# %% ../nbs/0_foundations/36_fitted.ipynb #6cdd0d6d
+class _Status(_Record):
     @property
     def form(self) -> Coordinates:
         "The coordinates in which the fit was found."
@@ -79,14 +81,66 @@ class Weights:
     @cached_property
     def terms(self) -> list[str]:
         "`names`, after the intercept if there is one."
-        return [
-            "(intercept)" if "intercept" in self.names else "intercept"
-        ] * self.form.intercept + self.names
+        first = "intercept"
+        while first in self.names:
+            first = f"({first})"
+        return [first] * self.form.intercept + self.names
 
     @property
     def separated(self) -> bool:
         "Whether some weights are infinite."
         return self.optimum.problem.separation is not None
+
+    @property
+    def log_likelihood(self) -> float:
+        "In nats, without the penalty. It is the supremum when the labels are separated."
+        return 0.0 - self.optimum.solution.loss
+
+    @property
+    def converged(self) -> bool:
+        "Whether the solver reached its tolerance."
+        return self.optimum.solution.converged
+
+# %% ../nbs/0_foundations/36_fitted.ipynb #8777f36b
+class _Tables(_Status):
+    @cached_property
+    def table(self) -> Array:
+        "`intercept` and `coef` with a row for each of `terms`."
+        if not (separation := self.optimum.problem.separation):
+            return self._finite
+        table, (rows, functions) = self._finite.copy(), self._free_functions()
+        table[rows] += separation.limits(functions).reshape(len(rows), -1)
+        return table
+
+    @cached_property
+    def diverging(self) -> Array:
+        "Which entries of `table` are not finite."
+        mask = np.zeros(self._finite.shape, bool)
+        if separation := self.optimum.problem.separation:
+            rows, functions = self._free_functions()
+            mask[rows] = separation.moves(functions).reshape(len(rows), -1)
+        return mask
+
+    @cached_property
+    def _finite(self) -> Array:
+        return self.form.uncentred(self._centred @ by_class(len(self.classes)).T)
+
+    @cached_property
+    def _onward(self) -> Array:
+        theta = np.zeros(self.optimum.solution.weights.size)
+        if separation := self.optimum.problem.separation:
+            theta[: len(separation.direction)] = separation.direction
+        return theta
+
+    def _free_functions(self) -> tuple[Array, Array]:
+        "The rows of a table that depend on the free columns, as linear functions of their θ."
+        M = self.form.weights(np.eye(self.form.Z.shape[1], self.form.free))
+        rows = np.flatnonzero(M.any(axis=1))
+        return rows, np.kron(M[rows], by_class(len(self.classes)))
+
+# %% ../nbs/0_foundations/36_fitted.ipynb #e2f3ddda
+class Weights(_Tables):
+    "The weights of a fit, by name."
 
     @property
     def coef(self) -> Array:
@@ -95,7 +149,7 @@ class Weights:
 
     @property
     def intercept(self) -> Any:
-        "A number, or one for each of m > 2 classes. It is 0 if none was fitted."
+        "A number, or one for each of m > 2 labels. It is 0 if none was fitted."
         return self.split(self.table)[0]
 
     @property
@@ -114,77 +168,25 @@ class Weights:
         first = table[0] if lead else np.zeros(table.shape[1])
         return (first, table[lead:].T) if len(first) > 1 else (float(first[0]), table[lead:, 0])
 
-    @cached_property
-    def table(self) -> Array:
-        "`intercept` and `coef` with a row for each of `terms`."
-        if not (separation := self.optimum.problem.separation):
-            return self._finite
-        table, (rows, functions) = self._finite.copy(), self._free_functions
-        table[rows] += separation.limits(functions).reshape(len(rows), -1)
-        return table
-
-    @cached_property
-    def diverging(self) -> Array:
-        "Which entries of `table` are not finite."
-        mask = np.zeros(self._finite.shape, bool)
-        if separation := self.optimum.problem.separation:
-            rows, functions = self._free_functions
-            mask[rows] = separation.moves(functions).reshape(len(rows), -1)
-        return mask
-
-    @cached_property
-    def _finite(self) -> Array:
-        return self.form.uncentred(self._centred @ by_class(len(self.classes)).T)
-
-    @cached_property
-    def _onward(self) -> Array:
-        theta = np.zeros(self.optimum.solution.weights.size)
-        if separation := self.optimum.problem.separation:
-            theta[: len(separation.direction)] = separation.direction
-        return theta
-
-    @property
-    def _free_functions(self) -> tuple[Array, Array]:
-        "The rows of a table that depend on the free columns, as linear functions of their θ."
-        form = self.form
-        B = form.weights(np.eye(form.Z.shape[1], form.free))
-        rows = np.flatnonzero(B.any(axis=1))
-        return rows, np.kron(B[rows], by_class(len(self.classes)))
-
-# %% ../nbs/0_foundations/36_fitted.ipynb #3b36db76
-def listed(names: list[str], most: int = 5) -> str:
-    "The first few names, quoted."
-    return joined(list(map(repr, names)), most)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Fitted(Weights):
-    "Weights that predict, and know their own faults."
-
+# %% ../nbs/0_foundations/36_fitted.ipynb #f651be87
+class _Predictor(Weights):
     def predict_proba(self, X: Any) -> Array:
-        "The probability of each class for each row, n × m. A separated fit gives its limit."
+        "The probability of each label for each row, n × m. A separated fit gives its limit."
         form, C = self.form, contrasts(len(self.classes))
         Z, allowed = centred(self.design.encode(X), form.centre), None
         if self.separated:
             u = form.weights(self._onward.reshape(-1, C.shape[1]), centred=True) @ C.T
-            scores, rounding = Z @ u, 1e-14 * (abs(Z) @ abs(u).max(axis=1))
-            allowed = scores >= (scores.max(axis=1) - 1e-7 - rounding)[:, None]
+            logits, rounding = Z @ u, 1e-14 * (abs(Z) @ abs(u).max(axis=1))
+            allowed = logits >= (logits.max(axis=1) - 1e-7 - rounding)[:, None]
         unknown = np.zeros((Z.shape[0], len(C)))
         return np.asarray(Multinomial(unknown, Z @ self._centred, allowed).p)
 
     def predict(self, X: Any) -> Array:
-        "The likeliest class for each row."
+        "The likeliest label for each row."
         return np.asarray(self.classes[self.predict_proba(X).argmax(axis=1)])
 
-    @property
-    def log_likelihood(self) -> float:
-        "In nats, without the penalty. It is the supremum when the labels are separated."
-        return 0.0 - self.optimum.solution.loss
-
-    @property
-    def converged(self) -> bool:
-        return self.optimum.solution.converged
-
+# %% ../nbs/0_foundations/36_fitted.ipynb #44aca37f
+class _Rank(_Predictor):
     @property
     def penalised(self) -> bool:
         "Whether a penalty or a radius acts on any weight."
@@ -207,6 +209,15 @@ class Fitted(Weights):
     def aliased(self) -> list[str]:
         "The columns that are combinations of earlier ones and a constant, if the model has one."
         return [self.terms[j] for j in self.unpenalised.aliased]
+
+# %% ../nbs/0_foundations/36_fitted.ipynb #3b36db76
+def listed(names: list[str], most: int = 5) -> str:
+    "The first few names, quoted."
+    return joined(list(map(repr, names)), most)
+
+
+class Fitted(_Rank):
+    "Weights that predict, and know their own faults."
 
     @cached_property
     def notes(self) -> list[str]:

@@ -30,12 +30,12 @@ from .tails import checked_level
 from .tuning import LeaveOneOut, RidgePath, choose_ridge
 
 # %% auto #0
-__all__ = ['Inference', 'Fit', 'FitWarning', 'fit']
+__all__ = ['Fit', 'FitWarning', 'fit']
 
 # %% ../nbs/0_foundations/37_fitting.ipynb #61c58e29
 @dataclass(frozen=True, eq=False, repr=False)
-class Inference(Fitted):
-    "A fit with its plug-in estimates of error."
+class _Errors(Fitted):
+    "A fit with its penalty, and its plug-in estimates of error."
 
     ridge: float | Array = 0.0  # λ, or G² or its diagonal. Under a radius, the Lagrange multiplier
     radius: float = math.inf
@@ -46,10 +46,6 @@ class Inference(Fitted):
         self.check_unchanged()
         return self.patiently(lambda: Sandwich(self.optimum))
 
-    @property
-    def _penalty_is_fixed(self) -> bool:
-        return self.path is None and self.radius == math.inf
-
     def _marked(self, table: Array, infinite: Any) -> Array:
         table = np.where(self.diverging, infinite, table)
         table[self.form.aliased] = np.nan
@@ -57,10 +53,8 @@ class Inference(Fitted):
 
     @cached_property
     def _deviations(self) -> Array:
-        sandwich = self._sandwich
-        return self._marked(
-            self.patiently(lambda: sandwich.deviations(sandwich.covariance)), np.inf
-        )
+        table = self.patiently(lambda: self._sandwich.deviations(self._sandwich.covariance))
+        return self._marked(table, np.inf)
 
     @property
     def stderr(self) -> Array:
@@ -72,6 +66,12 @@ class Inference(Fitted):
         "tr(H_G⁻¹H), with the intercept. Infinite weights do not count."
         return float(self.patiently(lambda: self._sandwich.kept).trace())
 
+# %% ../nbs/0_foundations/37_fitting.ipynb #66719f70
+class _Intervals(_Errors):
+    @property
+    def _penalty_is_fixed(self) -> bool:
+        return self.path is None and self.radius == math.inf
+
     def _limits(self, z: float, covers: str | None) -> tuple[str, tuple[Array, Array]]:
         if not self.penalised:
             return "truth", penalised_interval(self._sandwich, z)
@@ -82,10 +82,22 @@ class Inference(Fitted):
         if self.aliased:
             raise ValueError(f"the data do not determine the truth: {listed(self.aliased)} aliased")
         problem = Problem.of(self.unpenalised, self.optimum.problem.codes, len(self.classes))
-        plain = Inference(self.classes, self.design, problem.at_ridge(0.0))
+        plain = _Intervals(self.classes, self.design, problem.at_ridge(0.0))
         lower, upper = plain._limits(z, covers)[1]
         return "truth", (plain._marked(lower, -np.inf), plain._marked(upper, np.inf))
 
+    def _columns(self, z: float, covers: str | None) -> tuple[str, dict[str, Array]]:
+        (target, (lower, upper)), sandwich = self._limits(z, covers), self._sandwich
+        return target, {
+            "estimate": self.table,
+            "stderr": self._deviations,
+            "debiased": self._marked(sandwich.table(sandwich.debias @ sandwich.theta), self.table),
+            "lower": self._marked(lower, -np.inf),
+            "upper": self._marked(upper, np.inf),
+        }
+
+# %% ../nbs/0_foundations/37_fitting.ipynb #580e4cba
+class _Summary(_Intervals):
     def summary(
         self, level: float = 0.95, *, covers: Literal["truth", "penalised truth"] | None = None
     ) -> Any:
@@ -101,33 +113,62 @@ class Inference(Fitted):
         if covers not in (None, "truth", "penalised truth"):
             raise ValueError(f'covers must be "truth" or "penalised truth", got {covers!r}')
         z = ndtri((1 + checked_level(level)) / 2)
-        target, (lower, upper) = self.patiently(lambda: self._limits(z, covers))
-        debiased = self._sandwich.table(
-            self.patiently(lambda: self._sandwich.debias) @ self._sandwich.theta
-        )
-        columns = {
-            "estimate": self.table,
-            "stderr": self._deviations,
-            "debiased": self._marked(debiased, self.table),
-            "lower": self._marked(lower, -np.inf),
-            "upper": self._marked(upper, np.inf),
-        }
+        target, columns = self.patiently(lambda: self._columns(z, covers))
         index = self.terms
         if len(self.classes) > 2:
             index = pd.MultiIndex.from_product([self.classes, self.terms])
         frame = pd.DataFrame({name: table.T.ravel() for name, table in columns.items()}, index)
-        caveat = (
-            "" if self._penalty_is_fixed else " (approximate: the penalty depends on the labels)"
-        )
-        return frame.assign(covers=target + caveat)
+        caveat = " (approximate: the penalty depends on the labels)"
+        return frame.assign(covers=target if self._penalty_is_fixed else target + caveat)
 
-# %% ../nbs/0_foundations/37_fitting.ipynb #66719f70
+# %% ../nbs/0_foundations/37_fitting.ipynb #2b8c32b5
+class _Plot(_Summary):
+    def plot(self, ax: Any = None, *, most: int = 30) -> Any:
+        "Draw the `most` weights that are furthest from zero in standard errors, with intervals."
+        import matplotlib.pyplot as plt
+
+        table = self.summary()
+        strength = (table["estimate"].abs() / table["stderr"]).fillna(np.inf).to_numpy()
+        table = table.iloc[np.sort(np.argsort(-strength)[:most])]
+        rows = np.arange(len(table))
+        ax = ax or plt.subplots(figsize=(6, 1.2 + 0.25 * len(rows)), layout="constrained")[1]
+        ax.axvline(0, color="grey", linewidth=0.5)
+        ax.hlines(rows, table["lower"], table["upper"])
+        ax.plot(table["estimate"], rows, "k.")
+        names = (": ".join(map(str, key)) if isinstance(key, tuple) else key for key in table.index)
+        finite = np.isfinite(table["estimate"])
+        labels = [name if shown else f"{name} (infinite)" for name, shown in zip(names, finite)]
+        ax.set_yticks(rows, labels, parse_math=False)
+        ax.set(xlabel="weight (logits a unit)", ylim=(len(rows), -1))
+        ax.set_title("".join(f"95% intervals for the {c}" for c in table["covers"][:1]), fontsize=9)
+        return ax
+
+# %% ../nbs/0_foundations/37_fitting.ipynb #0088fb6a
+class _Printed(_Plot):
+    def __repr__(self) -> str:
+        classes = self.classes.tolist()
+        what = f"{classes[1]!r} against {classes[0]!r}"
+        what = what if len(classes) == 2 else f"{len(classes)} labels"
+        if self.radius < math.inf:
+            what += f", radius {self.radius:g}"
+        elif np.ndim(self.ridge) or self.ridge:
+            what += ", a penalty matrix" if np.ndim(self.ridge) else f", ridge {self.ridge:.4g}"
+        lines = [f"Fit of {what}: log-likelihood {self.log_likelihood:.6g} nats"]
+        rows = [["", *map(str, classes)]] * (len(classes) > 2)
+        rows += [
+            [name, *(f"{w:.5g}" for w in row)] for name, row in zip(self.terms[:30], self.table)
+        ]
+        lines += aligned(rows)
+        lines += [f"  and {len(self.terms) - 30} more"] * (len(self.terms) > 30)
+        return "\n".join(lines + [f"Note: {note}" for note in self.notes])
+
+# %% ../nbs/0_foundations/37_fitting.ipynb #ff39514e
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Inference):
+class Fit(_Printed):
     """A fitted logistic regression. Whatever the fit itself does not need is computed on first use.
 
-    With two classes `coef` has shape (d,) and raises the odds of `classes[1]`. With m > 2 it has
-    shape (m, d), and sums to zero over the classes.
+    With two labels `coef` has shape (d,) and raises the odds of `classes[1]`. With m > 2 it has
+    shape (m, d), and sums to zero over the labels.
     """
 
     @property
@@ -153,47 +194,7 @@ class Fit(Inference):
         "The leave-one-out loss at this penalty: an estimate, and proven bounds at a cost of T²d."
         return self.patiently(lambda: LeaveOneOut.of(self._sandwich))
 
-    def plot(self, ax: Any = None, *, most: int = 30) -> Any:
-        "Draw the `most` weights that are furthest from zero in standard errors, with intervals."
-        import matplotlib.pyplot as plt
-
-        table = self.summary()
-        strength = (table["estimate"].abs() / table["stderr"]).fillna(np.inf).to_numpy()
-        table = table.iloc[np.sort(np.argsort(-strength)[:most])]
-        rows = np.arange(len(table))
-        ax = ax or plt.subplots(figsize=(6, 1.2 + 0.25 * len(rows)), layout="constrained")[1]
-        ax.axvline(0, color="grey", linewidth=0.5)
-        ax.hlines(rows, table["lower"], table["upper"])
-        ax.plot(table["estimate"], rows, "k.")
-        names = (": ".join(map(str, key)) if isinstance(key, tuple) else key for key in table.index)
-        finite = np.isfinite(table["estimate"])
-        labels = [name if shown else f"{name} (infinite)" for name, shown in zip(names, finite)]
-        ax.set_yticks(rows, labels, parse_math=False)
-        ax.set(xlabel="weight (logits a unit)", ylim=(len(rows), -1))
-        ax.set_title("".join(f"95% intervals for the {c}" for c in table["covers"][:1]), fontsize=9)
-        return ax
-
-    def __repr__(self) -> str:
-        classes = self.classes.tolist()
-        what = (
-            f"{classes[1]!r} against {classes[0]!r}"
-            if len(classes) == 2
-            else f"{len(classes)} classes"
-        )
-        if self.radius < math.inf:
-            what += f", radius {self.radius:g}"
-        elif np.ndim(self.ridge) or self.ridge:
-            what += ", a penalty matrix" if np.ndim(self.ridge) else f", ridge {self.ridge:.4g}"
-        lines = [f"Fit of {what}: log-likelihood {self.log_likelihood:.6g} nats"]
-        rows = [["", *map(str, classes)]] * (len(classes) > 2)
-        rows += [
-            [name, *(f"{w:.5g}" for w in row)] for name, row in zip(self.terms[:30], self.table)
-        ]
-        lines += aligned(rows)
-        lines += [f"  and {len(self.terms) - 30} more"] * (len(self.terms) > 30)
-        return "\n".join(lines + [f"Note: {note}" for note in self.notes])
-
-# %% ../nbs/0_foundations/37_fitting.ipynb #580e4cba
+# %% ../nbs/0_foundations/37_fitting.ipynb #e26eab15
 def _best(
     X: Matrix, labels: Labels, comparator: Comparator, G2: Array | None, intercept: bool, auto: bool
 ) -> tuple[Optimum, RidgePath | None]:
@@ -206,14 +207,23 @@ def _best(
         return in_ball(problem, comparator.radius), None
     return problem.at_ridge(comparator.ridge), None
 
-# %% ../nbs/0_foundations/37_fitting.ipynb #2b8c32b5
+
+def _penalty(ridge: Any, radius: float | None, d: int) -> tuple[Comparator, Array | None, bool]:
+    "The comparator class, G² if `ridge` is not one number, and whether to choose the ridge."
+    auto, matrix = isinstance(ridge, str), np.ndim(ridge) > 0
+    if auto and ridge != "auto":
+        raise ValueError(f'ridge must be a number, a matrix or "auto", got {ridge!r}')
+    comparator = Comparator.of(1.0 if auto or matrix else ridge, radius)
+    return comparator, checked_penalty(ridge, d) if matrix else None, auto
+
+
 class FitWarning(UserWarning):
     "A fit is separated, has aliased columns, or did not converge."
 
-
+# %% ../nbs/0_foundations/37_fitting.ipynb #49010843
 def fit(
     X: Any,  # T × d: an array, a pandas or polars frame, or a sparse matrix
-    y: Any,  # T labels of two or more classes
+    y: Any,  # T labels, of two or more kinds
     *,
     ridge: Any = None,  # λ, the d × d matrix G² or its diagonal, or "auto"
     radius: float | None = None,  # B, a bound on ‖w‖
@@ -227,11 +237,7 @@ def fit(
     """
     design = as_design(X)
     labels, values = as_labels(y, design), design.values
-    auto, matrix = isinstance(ridge, str) and ridge == "auto", np.ndim(ridge) > 0
-    if isinstance(ridge, str) and not auto:
-        raise ValueError(f'ridge must be a number, a matrix or "auto", got {ridge!r}')
-    comparator = Comparator.of(1.0 if auto or matrix else ridge, radius)
-    G2 = checked_penalty(ridge, values.shape[1]) if matrix else None
+    comparator, G2, auto = _penalty(ridge, radius, values.shape[1])
     if auto or comparator.unbounded:
         order = min(values.shape) * (len(labels.classes) - 1)
         within_order(order, 'ridge="auto"' if auto else "a fit without a ridge")
@@ -239,9 +245,8 @@ def fit(
     # At these sizes BLAS's threads cost more than they save, and far more on a busy machine.
     with serial_blas() if 10**4 < values.size < 10**6 else nullcontext():
         best, path = interruptible(values.shape, len(labels.classes), work)
-    result = Fit(
-        labels.classes, design, best, best.ridge if G2 is None else G2, comparator.radius, path
-    )
+    ridge = best.ridge if G2 is None else G2
+    result = Fit(labels.classes, design, best, ridge, comparator.radius, path)
     for note in result.notes:
         warnings.warn(note, FitWarning, stacklevel=2)
     return result

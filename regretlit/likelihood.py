@@ -5,30 +5,58 @@
 # %% ../nbs/0_foundations/30_likelihood.ipynb #94478262
 from __future__ import annotations
 
-from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import iadd
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
+from numba.extending import register_jitable
 
 from .arrays import dense
 from .comparators import contrasts
-from .compiled import exp_minus, kernel, log_one_plus
+from .compiled import Function, exp_minus, kernel, log_one_plus
 from .results import Array
 
 # %% auto #0
-__all__ = ['Matrix', 'Point', 'row_slices', 'gram', 'Binary', 'Multinomial', 'Targets']
+__all__ = ['Matrix', 'State', 'Point', 'row_slices', 'gram', 'jitable', 'evaluate', 'bend', 'Binary', 'Multinomial', 'as_point',
+           'Targets']
 
 # %% ../nbs/0_foundations/30_likelihood.ipynb #3ef11fc6
+@kernel
+def _add_tile(V: Array, n: int, i: int, j: int, H: Array) -> None:
+    "Add the 3 × 3 block of V Vᵀ at (i, j) to `H`, using the first `n` columns of `V`."
+    a0 = a1 = a2 = b0 = b1 = b2 = c0 = c1 = c2 = V.dtype.type(0)
+    for t in range(n):
+        a, b, c, v0, v1, v2 = V[i, t], V[i + 1, t], V[i + 2, t], V[j, t], V[j + 1, t], V[j + 2, t]
+        a0, a1, a2 = a0 + a * v0, a1 + a * v1, a2 + a * v2
+        b0, b1, b2 = b0 + b * v0, b1 + b * v1, b2 + b * v2
+        c0, c1, c2 = c0 + c * v0, c1 + c * v1, c2 + c * v2
+    tile = a0, a1, a2, b0, b1, b2, c0, c1, c2
+    for e in range(9):
+        if j + e % 3 <= i + e // 3 < len(H):
+            H[i + e // 3, j + e % 3] += tile[e]
+            H[j + e % 3, i + e // 3] = H[i + e // 3, j + e % 3]
+
+# %% ../nbs/0_foundations/30_likelihood.ipynb #7d52124a
+@kernel
+def _narrow_gram(X: Array, roots: Array, V: Array, H: Array) -> None:
+    "Add Σ v vᵀ to `H`. `V` is scratch, with two rows of zeros to fill the last tiles."
+    (T, d), height = X.shape, V.shape[1]
+    for first in range(0, T, height):
+        block, factors = X[first : first + height], roots[first : first + height]
+        for c in range(roots.shape[1]):
+            copy = V[c * d :]
+            for t in range(len(block)):
+                root = factors[t, c]
+                for j in range(d):
+                    copy[j, t] = root * block[t, j]
+        for i in range(0, len(H), 3):
+            for j in range(0, i + 1, 3):
+                _add_tile(V, len(block), i, j, H)
+
+# %% ../nbs/0_foundations/30_likelihood.ipynb #c4c900a6
 Matrix: TypeAlias = Any  # A float64 array or a SciPy sparse array
-
-
-def row_slices(rows: int, width: int, entries: int = 2**16) -> list[slice]:
-    "Slices that cover `rows` rows of `width` entries, about `entries` at a time."
-    size = max(1024, entries // max(width, 1))
-    return [slice(first, first + size) for first in range(0, max(rows, 1), size)]
 
 
 @kernel
@@ -41,28 +69,37 @@ def _scale(X: Array, roots: Array, V: Array) -> None:
 
 def _block_gram(X: Matrix, roots: Array | None, rough: bool) -> Array:
     if roots is not None and isinstance(X, np.ndarray):
-        V = np.empty((*roots.shape, X.shape[1]), np.float32 if rough else np.float64)
-        _scale(np.ascontiguousarray(X), np.ascontiguousarray(roots), V)
-        X = V.reshape(len(X), roots.shape[1] * X.shape[1])
+        X, roots = np.ascontiguousarray(X), np.ascontiguousarray(roots)
+        n, kind = roots.shape[1] * X.shape[1], np.float32 if rough else np.float64
+        if n <= (100 if rough else 64):
+            # A height of 256 would send all the rows of V to the same places in the cache.
+            _narrow_gram(X, roots, np.zeros((n + 2, 288), kind), H := np.zeros((n, n)))
+            return H
+        _scale(X, roots, V := np.empty((*roots.shape, X.shape[1]), kind))
+        X = V.reshape(len(X), n)
     elif roots is not None:
         from scipy.sparse import hstack
 
         X = hstack([X.multiply(root[:, None]) for root in roots.T], format="csr")
-    with (
-        np.errstate(over="ignore", invalid="ignore") if rough else nullcontext()
-    ):  # The solver checks.
+    with np.errstate(all="ignore" if rough else None):  # The solver checks a rough one.
         return dense(X.T @ X).astype(float, copy=False)
+
+# %% ../nbs/0_foundations/30_likelihood.ipynb #e291c819
+def row_slices(rows: int, width: int, entries: int = 2**16) -> list[slice]:
+    "Slices that cover `rows` rows of `width` entries, about `entries` at a time."
+    size = max(1024, entries // max(width, 1))
+    return [slice(first, first + size) for first in range(0, max(rows, 1), size)]
 
 
 def gram(X: Matrix, roots: Array | None = None, rough: bool = False) -> Array:
     "Σ v vᵀ over the rows: v is x_t, or joins the products of x_t with each entry of `roots[t]`."
     T, copies = X.shape[0], 1 if roots is None else roots.shape[1]
-    if isinstance(X, np.ndarray):  # Without weights nothing is copied, so blocks can be larger.
-        parts = row_slices(T, X.shape[1] * copies, 2**22 if roots is None else 2**16)
-    else:
-        X, parts = X.tocsr(), row_slices(T, (X.nnz * copies // max(T, 1)) ** 2, 2**26)
-    if len(parts) == 1:
+    if T <= 1024:
         return _block_gram(X, roots, rough)
+    if isinstance(X, np.ndarray):  # Without weights nothing is copied, so blocks can be larger.
+        parts = row_slices(T, X.shape[1] * copies, 2**22 if roots is None else 2**17)
+    else:
+        X, parts = X.tocsr(), row_slices(T, (X.nnz * copies // T) ** 2, 2**26)
     terms = (_block_gram(X[rows], None if roots is None else roots[rows], rough) for rows in parts)
     return np.asarray(reduce(iadd, terms))
 
@@ -75,14 +112,20 @@ def _odds(gap: float) -> float:
 
 
 @kernel
-def _binary(y: Array, z: Array, residual: Array, variance: Array) -> float:
-    loss = 0.0
+def _binary(
+    y: Array, start: Array, change: Array, length: float, out: Array
+) -> tuple[float, float]:
+    "The loss and its slope. `out` gets the logits, the residuals and the variances."
+    loss = slope = 0.0
     for t in range(len(y)):
-        e, miss = _odds(abs(z[t])), (z[t] > 0) - y[t]
+        z = start[t] + length * change[t]
+        e, miss = _odds(abs(z)), (z > 0) - y[t]
         s = e / (1 + e)
-        loss += log_one_plus(e) + miss * z[t]
-        residual[t], variance[t] = miss - s if z[t] > 0 else miss + s, s * (1 - s)
-    return loss
+        residual = miss - s if z > 0 else miss + s
+        loss += log_one_plus(e) + miss * (z if miss else 0.0)
+        slope += residual * change[t]
+        out[0, t], out[1, t], out[2, t] = z, residual, s * (1 - s)
+    return loss, slope
 
 
 @kernel
@@ -92,133 +135,198 @@ def _bend(variance: Array, change: Array) -> float:
         total += variance[t] * change[t] * change[t]
     return total
 
+# %% ../nbs/0_foundations/30_likelihood.ipynb #eda710ca
+@kernel
+def _gaps(Y: Array, logits: Array, gaps: Array, tops: Array) -> float:
+    "Find each row's top label and the gaps below it. Return the sum of the gaps under `Y`."
+    total = 0.0
+    for t in range(len(Y)):
+        top, best = 0, logits[t, 0]
+        for c in range(1, Y.shape[1]):
+            top, best = (c, logits[t, c]) if logits[t, c] > best else (top, best)
+        for c in range(Y.shape[1]):
+            gaps[t, c] = gap = best - logits[t, c]
+            total += Y[t, c] * (gap if Y[t, c] else 0.0)
+        tops[t] = top
+    return total
+
+# %% ../nbs/0_foundations/30_likelihood.ipynb #7c0b84e2
+@kernel
+def _shares(Y: Array, p: Array, tops: Array, excess: Array) -> float:
+    "Turn the gaps in `p` into probabilities, and fill in p − Y. Return the rest of the loss."
+    odds, loss = p.ravel(), 0.0
+    for i in range(len(odds)):  # One long loop, so that it is vectorised even for three labels
+        odds[i] = _odds(odds[i])
+    for t in range(len(Y)):
+        others = p[t, tops[t]] = 0.0
+        for c in range(Y.shape[1]):
+            others += p[t, c]
+        share, miss = 1 / (1 + others), 1 - Y[t, tops[t]]
+        for c in range(Y.shape[1]):
+            p[t, c] *= share
+            excess[t, c] = p[t, c] - Y[t, c]
+        p[t, tops[t]] = share
+        excess[t, tops[t]] = miss - others * share if miss else -others * share
+        loss += log_one_plus(others) if others < 1 else np.log(1 + others)
+    return loss
+
+# %% ../nbs/0_foundations/30_likelihood.ipynb #015a423e
+@kernel
+def _softmax(
+    Y: Array, start: Array, change: Array, length: float, out: Array
+) -> tuple[float, float]:
+    "As `_binary`. `out` gets the logits, p − Y and p."
+    loss, slope, height = 0.0, 0.0, 1024 // Y.shape[1] + 1
+    tops = np.empty(height, np.intp)
+    for first in range(0, len(Y), height):
+        rows = slice(first, first + height)
+        logits, excess, p = out[0][rows], out[1][rows], out[2][rows]
+        before, along, after, residual = (
+            start[rows].ravel(),
+            change[rows].ravel(),
+            logits.ravel(),
+            excess.ravel(),
+        )
+        for i in range(len(after)):
+            after[i] = before[i] + length * along[i]
+        loss += _gaps(Y[rows], logits, p, tops) + _shares(Y[rows], p, tops, excess)
+        for i in range(len(after)):
+            slope += residual[i] * along[i]
+    return loss, slope
+
 
 @kernel
-def _small_hessian(X: Array, variance: Array) -> Array:
-    H = np.zeros((X.shape[1], X.shape[1]))
-    for t in range(len(X)):
-        for i in range(len(H)):
-            for j in range(len(H)):
-                H[i, j] += variance[t] * (X[t, i] * X[t, j])
-    return H
+def _spread(p: Array, change: Array) -> float:
+    total = 0.0
+    for t in range(len(p)):
+        mean = 0.0
+        for c in range(p.shape[1]):
+            mean += p[t, c] * change[t, c]
+        for c in range(p.shape[1]):
+            total += p[t, c] * (change[t, c] - mean) ** 2
+    return total
 
-# %% ../nbs/0_foundations/30_likelihood.ipynb #eda710ca
+# %% ../nbs/0_foundations/30_likelihood.ipynb #674a1d8a
+State: TypeAlias = tuple[Array, float, float]  # The three tables of `out`, the loss and its slope
+
+
+def jitable(function: Function) -> Function:
+    "Leave `function` as it is, but let kernels call it."
+    return cast(Function, register_jitable(function))
+
+
+@jitable
+def evaluate(y: Array, logits: Array, change: Array, length: float) -> State:
+    "The state at `logits` + `length` × `change`. All have the shape of `y`, T or T × m."
+    out = np.empty((3, *y.shape))
+    if y.ndim == 1:
+        loss, slope = _binary(y, logits, change, length, out)
+    else:
+        loss, slope = _softmax(y, logits, change, length, out)
+    return out, loss, slope
+
+
+@jitable
+def bend(state: State, change: Array) -> float:
+    "The second derivative of the loss along a change of the logits."
+    if change.ndim == 1:
+        return _bend(state[0][2], change)
+    return _spread(state[0][2], change)
+
+# %% ../nbs/0_foundations/30_likelihood.ipynb #2f41be81
 class Binary:
     "The loss of labels `y` in [0, 1] at T logits, and its derivatives."
 
     def __init__(self, y: Array, logits: Array) -> None:
-        self.residual, self.variance = np.empty(len(y)), np.empty(len(y))
-        self.loss = _binary(y, logits, self.residual, self.variance)
+        self.keep(evaluate(y, logits, y, 0.0))
+
+    def keep(self, state: State) -> Binary:
+        "Take the values of a state."
+        self.residual, self.variance, self.loss = state[0][1], state[0][2], state[1]
+        return self
 
     def bend(self, change: Array) -> float:
         "The second derivative of the loss along a change of the logits."
         return _bend(self.variance, change)
 
-    def hessian(self, X: Matrix, rows: slice = slice(None), rough: bool = False) -> Array:
-        "The Hessian in the weights, summed over `rows`."
-        if isinstance(X, np.ndarray) and X.size * X.shape[1] < 30_000:  # Quicker than calling BLAS
-            return _small_hessian(np.ascontiguousarray(X[rows]), self.variance[rows].copy())
-        return gram(X[rows], np.sqrt(self.variance[rows, None]), rough)
+    def hessian(self, X: Matrix, stride: int = 1, rough: bool = False) -> Array:
+        "The Hessian in the weights, summed over every `stride`-th row."
+        return gram(X[::stride] if stride > 1 else X, np.sqrt(self.variance[::stride, None]), rough)
 
     def covariances(self, rows: slice) -> Array:
         "The Hessian of each row's loss in its own logit, as a 1 × 1 matrix."
         return np.asarray(self.variance[rows, None, None])
 
-# %% ../nbs/0_foundations/30_likelihood.ipynb #015a423e
-@kernel
-def _softmax(Y: Array, scores: Array, p: Array) -> float:
-    "Fill `p`, replace `scores` by p − Y, and return the loss. A struck class has score −∞."
-    (T, m), loss, tops = p.shape, 0.0, np.zeros(len(p), np.intp)
-    for t in range(T):
-        for c in range(1, m):
-            tops[t] = c if scores[t, c] > scores[t, tops[t]] else tops[t]
-        for c in range(m):
-            p[t, c] = scores[t, tops[t]] - scores[t, c]
-            loss += Y[t, c] * p[t, c] if Y[t, c] > 0 else 0.0
-    gaps = p.ravel()
-    for i in range(T * m):  # One long loop, so that it is vectorised even for three classes
-        gaps[i] = _odds(gaps[i])
-    for t in range(T):
-        others = p[t, tops[t]] = 0.0
-        for c in range(m):
-            others += p[t, c]
-        for c in range(m):
-            p[t, c] /= 1 + others
-            scores[t, c] = p[t, c] - Y[t, c]
-        p[t, tops[t]] = 1 / (1 + others)
-        scores[t, tops[t]] = -others / (1 + others)
-        scores[t, tops[t]] += 1 - Y[t, tops[t]] if Y[t, tops[t]] < 1 else 0.0
-        loss += np.log1p(others)
-    return loss
+# %% ../nbs/0_foundations/30_likelihood.ipynb #18284d28
+def _in_contrasts(H: Array, C: Array) -> Array:
+    "Cᵀ H C for a stack of m × m matrices, whose diagonals are set so that each row sums to 0."
+    c = np.arange(len(C))
+    H[..., c, c] = 0
+    H[..., c, c] = -H.sum(axis=-1)
+    return np.asarray(C.T @ np.ascontiguousarray(H) @ C)
 
 
-@kernel
-def _spread(p: Array, scores: Array) -> float:
-    "The sum over the rows of the variance of the scores under `p`."
-    total = 0.0
-    for t in range(len(p)):
-        mean = 0.0
-        for c in range(p.shape[1]):
-            mean += p[t, c] * scores[t, c]
-        for c in range(p.shape[1]):
-            total += p[t, c] * (scores[t, c] - mean) ** 2
-    return total
+def _joint_hessian(X: Matrix, p: Array, C: Array, rough: bool) -> Array:
+    (m, k), d = C.shape, X.shape[1]
+    pairs = -gram(X, p, rough).reshape(m, d, m, d).transpose(1, 3, 0, 2)
+    H = _in_contrasts(pairs, C).transpose(0, 2, 1, 3).reshape(d * k, d * k)
+    # Mixing the labels rounds small entries by this much. Erring upwards keeps H positive.
+    H.flat[:: d * k + 1] += 1e-15 * H.diagonal().reshape(d, k).max(axis=1).repeat(k)
+    return H
 
-# %% ../nbs/0_foundations/30_likelihood.ipynb #674a1d8a
+# %% ../nbs/0_foundations/30_likelihood.ipynb #208a7f1a
 class Multinomial:
-    "The loss of T × m label probabilities `Y` at T × (m − 1) logits, over the `allowed` classes."
+    "The loss of T × m label probabilities `Y` at T × (m − 1) scores, over the `allowed` labels."
 
-    def __init__(self, Y: Array, logits: Array, allowed: Array | None = None) -> None:
-        self.C, self.p = contrasts(Y.shape[1]), np.empty(Y.shape)
-        scores = np.ascontiguousarray(logits @ self.C.T)
-        if allowed is not None:
-            scores[~allowed] = -np.inf
-        self.loss = _softmax(np.ascontiguousarray(Y), scores, self.p)
-        self.residual = scores @ self.C
+    def __init__(self, Y: Array, scores: Array, allowed: Array | None = None) -> None:
+        Y = np.ascontiguousarray(Y)
+        self.keep(evaluate(Y, Targets(Y, allowed).logits(scores), Y, 0.0))
+
+    def keep(self, state: State) -> Multinomial:
+        "Take the values of a state."
+        self.excess, self.p, self.loss = state[0][1], state[0][2], state[1]
+        self.C = contrasts(self.p.shape[1])
+        return self
+
+    @cached_property
+    def residual(self) -> Array:
+        "The first derivative in each score."
+        return np.asarray(self.excess @ self.C)
 
     @property
     def variance(self) -> Array:
-        "The second derivative in each logit."
-        return np.asarray(np.maximum(self.p @ self.C**2 - (self.p @ self.C) ** 2, 0))
+        "The second derivative in each of the m logits."
+        return np.asarray(self.p * (1 - self.p))
 
     def bend(self, change: Array) -> float:
-        "The second derivative of the loss along a change of the logits."
+        "The second derivative of the loss along a change of the scores."
         return _spread(self.p, change @ self.C.T)
 
-    def class_hessians(self, X: Matrix) -> Array:
-        "For each of the m classes, the d × d Hessian in that class's own weights."
-        return np.array([gram(X, root[:, None]) for root in np.sqrt(self.p * (1 - self.p)).T])
-
-    def hessian(self, X: Matrix, rows: slice = slice(None), rough: bool = False) -> Array:
-        "The Hessian in the flattened d × (m − 1) weights, summed over `rows`."
-        (m, k), d = self.C.shape, X.shape[1]
-        pairs = -gram(X[rows], self.p[rows], rough).reshape(m, d, m, d).transpose(1, 3, 0, 2)
-        H = self._in_contrasts(pairs).transpose(0, 2, 1, 3).reshape(d * k, d * k)
-        # Mixing the classes rounds small entries by this much. Erring upwards keeps H positive.
-        H.flat[:: d * k + 1] += 1e-15 * H.diagonal().reshape(d, k).max(axis=1).repeat(k)
-        return H
+    def hessian(self, X: Matrix, stride: int = 1, rough: bool = False) -> Array:
+        "The Hessian in the flattened d × (m − 1) weights, summed over every `stride`-th row."
+        return _joint_hessian(X[::stride] if stride > 1 else X, self.p[::stride], self.C, rough)
 
     def covariances(self, rows: slice) -> Array:
-        "The Hessian of each row's loss in its own m − 1 logits."
-        return self._in_contrasts(-self.p[rows, :, None] * self.p[rows, None, :])
+        "The Hessian of each row's loss in its own m − 1 scores."
+        return _in_contrasts(-self.p[rows, :, None] * self.p[rows, None, :], self.C)
 
-    def _in_contrasts(self, H: Array) -> Array:
-        c = np.arange(len(self.C))
-        H[..., c, c] = 0
-        H[..., c, c] = -H.sum(axis=-1)
-        return np.asarray(self.C.T @ np.ascontiguousarray(H) @ self.C)
-
-# %% ../nbs/0_foundations/30_likelihood.ipynb #2f41be81
+# %% ../nbs/0_foundations/30_likelihood.ipynb #e26c6ad7
 Point: TypeAlias = Binary | Multinomial
 
 
+def as_point(state: State) -> Point:
+    "The derivatives in a state, by name."
+    point = object.__new__(Binary) if state[0].ndim == 2 else object.__new__(Multinomial)
+    return point.keep(state)
+
+# %% ../nbs/0_foundations/30_likelihood.ipynb #cf2bc41a
 @dataclass(frozen=True, eq=False)
 class Targets:
-    "Labels, or their means: T numbers in [0, 1] for two classes, or T × m probabilities."
+    "Labels, or their means: T numbers in [0, 1] for two labels, or T × m probabilities."
 
     y: Array
-    allowed: Array | None = None  # T × m; False where a class has probability 0
-    offset: Array | None = None  # Added to the logits
+    allowed: Array | None = None  # T × m; False where a label has probability 0
+    offset: Array | None = None  # Added to the scores
 
     @classmethod
     def of(cls, codes: Array, classes: int) -> Targets:
@@ -230,15 +338,20 @@ class Targets:
         return 2 if self.y.ndim == 1 else int(self.y.shape[1])
 
     def zeros(self, rows: int) -> Array:
-        "Zero weights for so many columns, or zero logits for so many rows."
+        "Zero weights for so many columns, or zero scores for so many rows."
         return np.zeros(rows if self.y.ndim == 1 else (rows, self.classes - 1))
 
-    def at(self, logits: Array) -> Point:
-        "The loss and its derivatives at these logits."
-        if self.offset is not None:
-            logits = logits + self.offset
+    def logits(self, scores: Array) -> Array:
+        "The logits for these scores, in the shape of `y`."
+        scores = scores if self.offset is None else scores + self.offset
         if self.y.ndim == 2:
-            return Multinomial(self.y, logits, self.allowed)
-        if self.allowed is not None:  # The odds at a gap of 1000 are 0.
-            logits = np.where(self.allowed.all(axis=1), logits, 2000 * self.y - 1000)
-        return Binary(self.y, logits)
+            logits = np.ascontiguousarray(scores @ contrasts(self.classes).T)
+            return logits if self.allowed is None else np.where(self.allowed, logits, -np.inf)
+        if self.allowed is None:
+            return scores
+        return np.where(self.allowed.all(axis=1), scores, np.copysign(np.inf, self.y - 0.5))
+
+    def at(self, scores: Array) -> Point:
+        "The loss and its derivatives at these scores."
+        y = np.ascontiguousarray(self.y)
+        return as_point(evaluate(y, self.logits(scores), y, 0.0))

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
@@ -18,9 +17,25 @@ from .separation import Separation, find_separation
 from .solver import Solution, penalised, solve
 
 # %% auto #0
-__all__ = ['Problem', 'Optimum', 'in_ball']
+__all__ = ['Optimum', 'Problem', 'in_ball']
 
 # %% ../nbs/0_foundations/35_optimum.ipynb #0bdb1316
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    "A problem, the multiplier of its penalty, and the finite part of its solution."
+
+    problem: Problem
+    ridge: float
+    solution: Solution
+
+    @property
+    def norm(self) -> float:
+        "‖w‖ without the free weights, or ‖Gw‖ under a penalty matrix."
+        form = self.problem.form
+        theta = self.solution.weights[form.free :]
+        return math.sqrt(np.vdot(theta, theta if form.metric is None else form.metric @ theta))
+
+# %% ../nbs/0_foundations/35_optimum.ipynb #ca223890
 @dataclass(frozen=True, eq=False)
 class Problem:
     "Labels on a design in standard form, with their separation settled."
@@ -61,22 +76,6 @@ class Problem:
             return Optimum(self, ridge, self.start)
         return Optimum(self, ridge, solve(Z, self.targets, self.penalty(ridge), start, tol=tol))
 
-
-@dataclass(frozen=True, eq=False)
-class Optimum:
-    "A problem, the multiplier of its penalty, and the finite part of its solution."
-
-    problem: Problem
-    ridge: float
-    solution: Solution
-
-    @property
-    def norm(self) -> float:
-        "‖w‖ without the free weights, or ‖Gw‖ under a penalty matrix."
-        form = self.problem.form
-        theta = self.solution.weights[form.free :]
-        return math.sqrt(np.vdot(theta, theta if form.metric is None else form.metric @ theta))
-
 # %% ../nbs/0_foundations/35_optimum.ipynb #e992f280
 def _moved(best: Optimum, theta: Array) -> Optimum:
     logits = best.problem.form.Z @ theta
@@ -97,28 +96,43 @@ def _onwards(before: Optimum, last: Optimum, radius: float) -> Optimum:
     # The loss is the same, but the curvature out there would underflow.
     return replace(edge, solution=replace(edge.solution, point=last.solution.point))
 
+# %% ../nbs/0_foundations/35_optimum.ipynb #2af57a15
+class _Path(dict[float, Optimum]):
+    "The ridge solutions found so far, by λ. Looking up another one finds it."
 
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def __missing__(self, ridge: float) -> Optimum:
+        above = min((seen for seen in self if seen > ridge), default=None)
+        below = max((seen for seen in self if seen < ridge), default=None)
+        start = None if above is None else self[above].solution.weights
+        if above is not None and below is not None:
+            share = math.log(above / ridge) / math.log(above / below + 1e-15)
+            start = (
+                share * self[below].solution.weights + (1 - share) * self[above].solution.weights
+            )
+        return self.setdefault(ridge, self.problem.at_ridge(ridge, start, tol=1e-7))
+
+# %% ../nbs/0_foundations/35_optimum.ipynb #635fc227
 def in_ball(problem: Problem, radius: float) -> Optimum:
     "The minimiser of the loss over ‖w‖ ≤ radius. Its `ridge` is the Lagrange multiplier."
     from scipy.optimize import brentq
 
-    form, floor = problem.form, math.log(1e-11) - 2 * math.log(radius)
+    form, path, floor = problem.form, _Path(problem), max(1e-11 / radius / radius, 1e-300)
     null = solve(form.Z[:, : form.free], problem.targets)
     slope = float(np.linalg.norm((form.Z.T @ null.point.residual)[form.free :]))
-    path: list[Optimum] = []
 
-    @cache
-    def at(log_ridge: float) -> Optimum:
-        start = path[-1].solution.weights if path else None
-        path[:] = *path[-1:], problem.at_ridge(math.exp(log_ridge), start, tol=1e-7)
-        return path[-1]
+    def shortfall(ridge: float) -> float:
+        excess = radius / path[ridge].norm - 1
+        return excess if abs(excess) > 1e-10 else 0.0  # The root finder stops at a zero.
 
-    high = low = max(math.log(2 * slope / radius + 1e-300), floor + 3)
-    while at(low).norm < radius and low > floor:
-        high, low = low, low - 3
-    if at(low).norm < radius:
-        return _onwards(at(high), at(low), radius)
-    best = at(brentq(lambda guess: math.log(at(guess).norm / radius), low, high, xtol=1e-10))
+    high = low = max(2 * slope / radius, 20 * floor)
+    while path[low].norm < radius and low > floor:
+        high, low = low, low / 20
+    if path[low].norm < radius:
+        return _onwards(path[high], path[low], radius)
+    best = path[brentq(shortfall, low, high, xtol=1e-10 * low)]
     theta = best.solution.weights.copy()
     theta[form.free :] *= radius / best.norm
     return _moved(best, theta)

@@ -24,10 +24,11 @@ __all__ = ['Separation', 'find_separation']
 
 # %% ../nbs/0_foundations/34_separation.ipynb #503722e7
 _TIE = 10 * RANK_TOLERANCE  # Margins under this share of the largest are zero.
+_SURE = 14  # A margin this large leaves the wrong label a probability under 10⁻⁶.
 
 
 def _margin_rows(Z: Matrix, codes: Array, m: int) -> tuple[Matrix, Array, Array]:
-    "The vectors a for the flattened weights, and the row and wrong class of each."
+    "The vectors a for the flattened weights, and the row and wrong label of each."
     rows, wrong = np.nonzero(codes[:, None] != np.arange(m))
     gaps = contrasts(m)[codes[rows]] - contrasts(m)[wrong]
     if isinstance(Z, np.ndarray):
@@ -50,7 +51,7 @@ def _null_space(A: Matrix) -> Array:
 def _separate(A: Matrix, start: Array | None) -> tuple[Array, Array]:
     "Which margins are separated, and a direction that is positive on them and zero on the rest."
     found = solve(A, np.ones(A.shape[0]), start=start)
-    separated, tied = np.zeros(A.shape[0], bool), found.logits < 14  # e^−14 is about 10^−6.
+    separated, tied = np.zeros(A.shape[0], bool), found.logits < _SURE
     if found.logits.min() > 1:
         return ~separated, found.weights
     null = _null_space(A[tied])
@@ -62,7 +63,7 @@ def _separate(A: Matrix, start: Array | None) -> tuple[Array, Array]:
     separated[np.flatnonzero(~tied)[live][inner]] = True
     return separated, null @ direction
 
-# %% ../nbs/0_foundations/34_separation.ipynb #5d2730e7
+# %% ../nbs/0_foundations/34_separation.ipynb #a4f4203b
 def _witness(cone: Array, c: Array, active: Array) -> Array | None:
     "A direction u with cone @ u ≥ 0 and cᵀu < 0, if there is one. `cone` has unit rows."
     from scipy.optimize import nnls
@@ -78,7 +79,7 @@ def _witness(cone: Array, c: Array, active: Array) -> Array | None:
         worst = np.argsort(slack)[: len(c)]
         active = np.union1d(active, worst[slack[worst] < 0])
 
-
+# %% ../nbs/0_foundations/34_separation.ipynb #5d2730e7
 def _crosses_zero(cone: Array, inside: Array, functions: Array) -> Array:
     "Which functions are seen to turn negative on rays from points inside the cone."
     crossed, total = np.zeros(len(functions), bool), cone.sum(axis=0)
@@ -95,12 +96,25 @@ def _crosses_zero(cone: Array, inside: Array, functions: Array) -> Array:
         inside = inside + rays[:, 0] * 0.7 / max(falls[0], 0.7)
     return crossed
 
+# %% ../nbs/0_foundations/34_separation.ipynb #7b7b0671
+def _limits(cone: Array, inside: Array, along: Array) -> Array:
+    "The limit of each row of `along` times u, as u goes to infinity in the cone."
+    signs = np.where(along @ inside < 0, -1.0, 1.0)
+    along = along * signs[:, None]
+    limits = np.where(along.any(axis=1), np.copysign(np.inf, signs), 0)
+    limits[_crosses_zero(cone, inside, along)] = np.nan
+    tightest = np.argsort(cone @ inside)[: 2 * len(inside)]
+    for j in np.flatnonzero(limits):
+        if np.isinf(limits[j]) and (u := _witness(cone, along[j], tightest)) is not None:
+            limits[j] = limits[along @ u < -1e-6] = np.nan
+    return limits
 
+# %% ../nbs/0_foundations/34_separation.ipynb #e53c9905
 @dataclass(frozen=True, eq=False)
 class Separation:
     "The cone of directions along which the loss falls for ever, for flattened weights θ."
 
-    allowed: Array  # T × m; False where a class has probability 0 in the limit
+    allowed: Array  # T × m; False where a label has probability 0 in the limit
     direction: Array  # Positive on every separated margin and zero on the tied ones
     scale: Array  # The next two are in the coordinates scale · θ.
     null: Array  # Orthonormal columns that span the cone
@@ -124,31 +138,22 @@ class Separation:
 
     def limits(self, functions: Array) -> Array:
         "For each linear function of θ: 0 if finite, else ±inf, or NaN if the sign is open."
-        along, inside = self._along(functions), (self.direction * self.scale) @ self.null
-        signs = np.where(along @ inside < 0, -1.0, 1.0)
-        along *= signs[:, None]
-        limits = np.where(along.any(axis=1), np.copysign(np.inf, signs), 0)
-        limits[_crosses_zero(self._cone, inside, along)] = np.nan
-        tightest = np.argsort(self._cone @ inside)[: 2 * len(inside)]
-        for j in np.flatnonzero(limits):
-            if np.isinf(limits[j]) and (u := _witness(self._cone, along[j], tightest)) is not None:
-                limits[j] = limits[along @ u < -1e-6] = np.nan
-        return limits
+        inside = (self.direction * self.scale) @ self.null
+        return _limits(self._cone, inside, self._along(functions))
 
-# %% ../nbs/0_foundations/34_separation.ipynb #7b7b0671
+# %% ../nbs/0_foundations/34_separation.ipynb #0dd42ddd
 def find_separation(Z: Matrix, codes: Array, m: int, found: Solution) -> Separation | None:
-    "The separation of m classes by the independent columns `Z`, given their unpenalised fit."
-    scores = found.logits.reshape(len(codes), -1) @ contrasts(m).T
-    if not Z.shape[1] or (scores[np.arange(len(codes)), codes, None] - scores).max() < 14:
+    "The separation of m labels by the independent columns `Z`, given their unpenalised fit."
+    logits = found.logits.reshape(len(codes), -1) @ contrasts(m).T
+    if not Z.shape[1] or (logits[np.arange(len(codes)), codes, None] - logits).max() < _SURE:
         return None
     norms = column_norms(Z)
     scale, reach = norms.repeat(m - 1), np.sqrt(2 * Z.shape[1])
     least = np.linalg.eigvalsh(found.point.hessian(Z) / scale / scale[:, None])[0]
     if least > reach * np.linalg.norm((Z.T @ found.point.residual).ravel() / scale) + 1e-12:
         return None
-    A, rows, wrong = _margin_rows(
-        (Z / norms) if isinstance(Z, np.ndarray) else (Z / norms).tocsr(), codes, m
-    )
+    unit = Z / norms if isinstance(Z, np.ndarray) else (Z / norms).tocsr()
+    A, rows, wrong = _margin_rows(unit, codes, m)
     separated, direction = _separate(A, found.weights.ravel() * scale)
     if not separated.any():
         return None

@@ -8,24 +8,36 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.linalg.blas import dtrsv, idamax
+from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
 
+from .comparators import contrasts
 from .compiled import kernel
-from .likelihood import Matrix, Multinomial, Point, Targets
+from regretlit.likelihood import (
+    Matrix,
+    Multinomial,
+    Point,
+    State,
+    Targets,
+    as_point,
+    bend,
+    evaluate,
+    gram,
+    jitable,
+    row_slices,
+)
 from .results import Array
 
 # %% auto #0
-__all__ = ['MAX_HESSIAN', 'Inverse', 'penalised', 'cholesky', 'Solution', 'solve']
+__all__ = ['MAX_HESSIAN', 'Inverse', 'Run', 'penalised', 'cholesky', 'Solution', 'solve']
 
 # %% ../nbs/0_foundations/31_solver.ipynb #76c55b93
-def _pull(penalty: Array, w: Array) -> Array:
-    "G² w."
-    if penalty.ndim == 2:
-        return np.asarray(penalty @ w.ravel()).reshape(w.shape)
-    return np.asarray(w * (penalty if w.ndim == 1 else penalty[:, None]))
+MAX_HESSIAN = 4000  # The largest order of a Hessian that is ever formed
+Inverse = Callable[[Array], Array]  # Multiplies weights by an approximation to H_G⁻¹
 
 
 def penalised(H: Array, penalty: Array) -> Array:
@@ -51,110 +63,64 @@ def cholesky(H: Array) -> Array:
     "The lower factor of `H`, with its diagonal raised a little if rounding has made it singular."
     for damping in 0, 1e-14, 1e-11, 1e-8:
         raised = H + np.diag(damping * H.diagonal() + 1e-300) if damping else H
-        if (factor := _factored(raised)) is not None:
-            return factor
+        if (lower := _factored(raised)) is not None:
+            return lower
     raise ValueError("the Hessian cannot be factored: rescale the columns of X")
 
 # %% ../nbs/0_foundations/31_solver.ipynb #122de3c1
-MAX_HESSIAN = 4000  # The largest order of a Hessian that is ever formed
-Inverse = Callable[[Array], Array]  # Multiplies flattened weights by an approximation to H_G⁻¹
+def _sampled(X: Matrix, point: Point, penalty: Array, stride: int, rough: bool) -> Inverse | None:
+    "H_G⁻¹ from every `stride`-th row, or None if that, or single precision, is not good enough."
+    H = point.hessian(X, stride, rough)
+    if stride > 1:
+        if not H.diagonal().all():
+            return None
+        H *= stride
+    lower = (_factored if rough else cholesky)(penalised(H, penalty))
+    if lower is None or (rough and not (lower.diagonal() ** 2 > 1e-4 * H.diagonal() + 1e-25).all()):
+        return None
+    upper = lower.T
+    return lambda g: dtrsv(upper, dtrsv(upper, g, trans=1))
 
-
-def _by_diagonal(X: Matrix, point: Point, penalty: Array) -> Inverse:
+# %% ../nbs/0_foundations/31_solver.ipynb #a898b75c
+def _diagonals(X: Matrix, variance: Array, penalty: Array) -> Inverse:
+    "For d × m weights: divide by each label's diagonal, after centring on a free first column."
     if isinstance(X, np.ndarray):
-        total = np.einsum("tj,tj,t...->j...", X, X, point.variance)
+        squares = sum((X[rows] ** 2).T @ variance[rows] for rows in row_slices(*X.shape))
     else:
-        total = X.power(2).T @ point.variance
-    total = total.ravel() + penalty.diagonal() if penalty.ndim == 2 else (total.T + penalty).T
-    diagonal = total.ravel() + 1e-300
-    return lambda g: g / diagonal
+        squares = X.power(2).T @ variance
+    diagonal = squares + (penalty[:, None] + 1e-300)
+    if penalty[0]:
+        return lambda G: G / diagonal
+    cross = X.T @ (X @ np.eye(len(penalty), 1) * variance)
+    cross[0] = 0
+    means = cross / diagonal[0]
+    diagonal = np.maximum(diagonal - means * cross, 1e-10 * diagonal)
 
+    def inverse(G: Array) -> Array:
+        U = (G - means * G[0]) / diagonal
+        U[0] -= np.einsum("jc,jc->c", means, U)
+        return np.asarray(U)
 
-def _by_class(X: Matrix, point: Point, penalty: Array) -> Inverse:
-    assert isinstance(point, Multinomial)
-    blocks, C = point.class_hessians(X) + np.diag(penalty), point.C
-    blocks *= 1 + 1e-10 * np.eye(len(penalty))
-    inverses = np.linalg.inv(blocks + 1e-100 * np.eye(len(penalty)))
-    return lambda g: (
-        (inverses @ (C @ g.reshape(len(penalty), -1).T)[:, :, None])[..., 0].T @ C
-    ).ravel()
-
-
-def _by_factor(factor: Array) -> Inverse:
-    return lambda g: dtrsv(factor.T, dtrsv(factor.T, g, trans=1))
+    return inverse
 
 # %% ../nbs/0_foundations/31_solver.ipynb #0dd73cb8
-class _Prices:
-    "What the approximations cost, in steps."
+def _blocks(X: Matrix, variance: Array, penalty: Array) -> Inverse:
+    "For d × m weights: solve with each label's own d × d block."
+    blocks = np.array([gram(X, root[:, None]) for root in np.sqrt(variance.T, order="C")])
+    blocks = (blocks + np.diag(penalty + 1e-100)) * (1 + 1e-10 * np.eye(len(penalty)))
+    inverses = np.linalg.inv(blocks)
+    return lambda G: (inverses @ G.T[:, :, None])[..., 0].T
 
-    def __init__(self, X: Matrix, k: int, by_class: bool) -> None:
-        (rows, d), n, is_dense = X.shape, X.shape[1] * k, isinstance(X, np.ndarray)
 
-        def gram(copies: int) -> float:  # Rough nanoseconds, as is `step`
-            width: float = copies * (d if is_dense else X.nnz / rows)
-            return float(rows) * (
-                0.018 * width**2 + 0.6 * width + 8 if is_dense else 5 * width**2 + 150
-            )
-
-        step = 0.4 * X.size * math.sqrt(k) if is_dense else 2.5 * X.nnz * k
-        step += 3e4 + 12 * rows * k + 20 * n
-        self.sum = gram(k + (k > 1)) / step
-        self.factor = (0.01 * n + 5) * n * n / step if n <= MAX_HESSIAN else math.inf
-        classes = (k + 1) * (2 * gram(1) + 0.1 * d**3 + 3e4) / step
-        self.by_class = by_class and k > 2 and classes < 30
-        self.base = (
-            classes if self.by_class else 8
-        )  # A new diagonal costs 2, and seldom helps much.
-        # Dense columns are seldom orthogonal, so the diagonal would need 20 steps or more.
-        self.head_start = classes + 1 if self.by_class else 20 if is_dense else 1
-        thinnest = rows / ((8 if is_dense else 100) * n + 1)
-        self.stride = int(min(thinnest, max(2 * self.sum, rows / (500 * n + 1)))) or 1
-
-# %% ../nbs/0_foundations/31_solver.ipynb #91a5f9e3
-class _Curvature:
-    "An approximation to H_G, renewed when that is worth the price."
-
-    def __init__(self, X: Matrix, penalty: Array, k: int) -> None:
-        self.X, self.penalty, self.prices = X, penalty, _Prices(X, k, penalty.ndim == 1)
-        self.stride, self.factored = self.prices.stride, False
-        self.rough = isinstance(X, np.ndarray) and self.prices.sum > 0.5
-        self.age, self.bought, self.drift = 0, -math.inf, math.inf
-        self.solve: Inverse
-
-    def renew(self, point: Point, force: bool, steps_left: float) -> bool:
-        "Replace the approximation if it is due, and say whether past steps now add nothing."
-        stale, prices = self.drift > 1, self.prices
-        stride = self.stride if stale or not self.factored else max(1, self.stride // 4)
-        price = prices.sum / stride + prices.factor
-        if self.factored:
-            due = force or price <= min(self.age, math.inf if stale else max(1, steps_left - 1))
-        elif self.penalty.any():
-            due = price <= min(self.age + prices.head_start, steps_left)
-        else:  # Only a Hessian can tell a flat direction from a minimum.
-            due = price < math.inf
-        if due:
-            self.solve = _by_factor(self._factor(point, stride))
-            self.factored, self.age, self.drift = True, 0, 0.0
-        elif stale and not self.factored and (force or prices.base <= self.age - self.bought):
-            self.solve = (_by_class if prices.by_class else _by_diagonal)(
-                self.X, point, self.penalty
-            )
-            self.bought, self.drift, due = self.age, 0.0, prices.by_class
-        self.age += 1
-        return due
-
-    def _factor(self, point: Point, stride: int) -> Array:
-        H = point.hessian(self.X, slice(None, None, stride), self.rough)
-        if stride > 1 and not H.diagonal().all():  # The sample missed a rare column.
-            return self._factor(point, 1)
-        self.stride, H = stride, penalised(stride * H if stride > 1 else H, self.penalty)
-        if not self.rough:
-            return cholesky(H)
-        factor = _factored(H)
-        if factor is None or not (factor.diagonal() ** 2 > 1e-4 * H.diagonal() + 1e-25).all():
-            self.rough = False  # Single precision is too coarse or too narrow for this design.
-            return self._factor(point, stride)
-        return factor
+def _uncoupled(X: Matrix, point: Point, penalty: Array, whole: bool) -> Inverse:
+    "An approximation that takes the labels one at a time, by `whole` blocks or by diagonals."
+    T, d = X.shape
+    own = (penalty.diagonal() if penalty.ndim == 2 else penalty).reshape(d, -1).max(axis=1)
+    inverse = (_blocks if whole else _diagonals)(X, point.variance.reshape(T, -1), own)
+    if not isinstance(point, Multinomial):
+        return lambda g: inverse(g[:, None])[:, 0]
+    C = point.C
+    return lambda g: (inverse(g.reshape(d, -1) @ C.T) @ C).ravel()
 
 # %% ../nbs/0_foundations/31_solver.ipynb #9daed275
 @kernel
@@ -170,62 +136,259 @@ def _sweep(v: Array, along: Array, against: Array, shares: Array, first: int, la
 
 
 class _Memory:
-    "The last few pairs (s, u), each scaled so that sᵀu = 1."
+    "An approximation `solve` to H_G⁻¹, and the last few pairs (s, u), scaled so that sᵀu = 1."
 
-    def __init__(self, n: int) -> None:
-        self.S, self.U = np.empty((2, 12 if n < 10**4 else 5, n))
-        self.count = 0
+    def __init__(self, solve: Inverse) -> None:
+        self.solve, self.count = solve, 0
 
     def add(self, s: Array, u: Array) -> None:
-        if (product := s @ u) > 0:
+        if not self.count:
+            self.S, self.U = np.empty((2, 12 if len(s) < 10**4 else 5, len(s)))
+        if (product := float(s.dot(u))) > 0:
             i, scale = self.count % len(self.S), product**-0.5
             self.S[i], self.U[i], self.count = scale * s, scale * u, self.count + 1
 
-    def direction(self, g: Array, solve: Inverse) -> Array:
-        "−H⁻¹ g, for the approximation `solve` corrected by the pairs."
+    def direction(self, g: Array) -> Array:
+        "−H_G⁻¹ g, by `solve` corrected with the pairs."
         if not self.count:
-            return solve(-g)
+            return self.solve(-g)
         v, shares, oldest = -g, np.zeros(len(self.S)), max(0, self.count - len(self.S))
         _sweep(v, self.U, self.S, shares, self.count - 1, oldest)
-        _sweep(v := solve(v), self.S, self.U, shares, oldest, self.count - 1)
+        _sweep(v := self.solve(v), self.S, self.U, shares, oldest, self.count - 1)
         return v
 
+# %% ../nbs/0_foundations/31_solver.ipynb #3fd768a7
+class _Prices:
+    "What the approximations cost, in steps."
+
+    def __init__(self, X: Matrix, k: int) -> None:
+        (T, d), is_dense = X.shape, isinstance(X, np.ndarray)
+        n, width = d * k, d if is_dense else X.nnz / T
+
+        def products(copies: int) -> float:  # Rough nanoseconds, as is `step`
+            w = copies * width
+            return float(T * (0.015 * w * w + 0.5 * w + 3 if is_dense else 5 * w * w + 150))
+
+        entry = (0.4 if T * d < 2e6 else 0.8) * math.sqrt(k) if is_dense else 2.5 * k
+        step = (
+            3e4 + T * (12 * k + entry * width) + 20 * n
+        )  # X is slower once it outgrows the cache.
+        self.sum = products(k + (k > 1)) / step  # Summing the whole Hessian
+        self.factor = (0.01 * n + 5) * n * n / step if n <= MAX_HESSIAN else math.inf
+        blocks = (k + 1) * (2 * products(1) + 0.1 * d**3 + 3e4) / step
+        self.whole = k > 2 and blocks < 30  # Whether the first rung is blocks, or diagonals
+        self.first = blocks if self.whole else 8  # A new diagonal costs 2, and seldom helps much.
+        # Dense columns are seldom orthogonal, so a diagonal would need 20 steps or more.
+        self.head_start = blocks + 1 if self.whole else 20 if is_dense else 1
+        thinnest = T / ((16 if is_dense else 100) * n + 1)
+        self.stride = int(min(thinnest, max(self.sum, T / (500 * n + 1)))) or 1
+        self.opening = max(self.stride, int(min(1.5 * thinnest, 3 * self.sum)))
+
+# %% ../nbs/0_foundations/31_solver.ipynb #3d758b82
+class _Ladder:
+    "An approximation to H_G, renewed when that is worth the price."
+
+    def __init__(self, X: Matrix, penalty: Array, k: int) -> None:
+        self.X, self.penalty, self.prices = X, penalty, _Prices(X, k)
+        self.rough = isinstance(X, np.ndarray) and self.prices.sum > 0.5
+        self.stride, self.factored, self.memory = self.prices.stride, False, _Memory(np.negative)
+        self.age, self.bought, self.drift = 0, -math.inf, math.inf
+
+    def _due(self, price: float, force: bool, steps_left: float) -> bool:
+        if self.factored:
+            useful = math.inf if self.drift > 1 else max(1, steps_left - 2)
+            return force or price <= min(self.age, useful)
+        if not self.penalty.any():  # Only a Hessian can tell a flat direction from a minimum.
+            return price < math.inf
+        return price <= min(self.age + self.prices.head_start, steps_left)
+
+    def renew(self, state: State, force: bool, steps_left: float) -> None:
+        "Replace the approximation if it is due. Past steps add nothing to a Hessian or its blocks."
+        X, G2, prices, stale = self.X, self.penalty, self.prices, self.drift > 1
+        stride = self.stride if stale or not self.factored else max(1, self.stride // 4)
+        stride = stride if self.age or force else prices.opening
+        if self._due(prices.sum / stride + prices.factor, force, steps_left):
+            while not (solve := _sampled(X, as_point(state), G2, stride, self.rough)):
+                stride, self.rough = stride if self.rough else 1, False
+            self.memory, self.stride = _Memory(solve), min(stride, self.stride)
+            self.factored, self.age, self.drift = True, 0, 0.0
+        elif stale and not self.factored and (force or prices.first <= self.age - self.bought):
+            self.memory.solve = solve = _uncoupled(X, as_point(state), G2, prices.whole)
+            self.memory = _Memory(solve) if prices.whole else self.memory
+            self.bought, self.drift = self.age, 0.0
+        self.age += 1
+
+# %% ../nbs/0_foundations/31_solver.ipynb #0f8a4d28
+class _Guide(_Ladder):
+    "Directions from the ladder, corrected by the steps taken."
+
+    gradient: Array
+    taken: Array | None = None
+
+    def direction(self, state: State, g: Array, force: bool, steps_left: float) -> Array:
+        before = self.memory
+        self.renew(state, force, steps_left)
+        if self.memory is before and self.taken is not None:
+            self.memory.add(self.taken, g - self.gradient)
+        self.gradient = g
+        return self.memory.direction(g)
+
+    def took(self, step: Array, drift: float) -> None:
+        self.taken, self.drift = step, self.drift + drift
+
+# %% ../nbs/0_foundations/31_solver.ipynb #e64b6ce0
+@jitable
+def _newton(XT: Array, variance: Array, G2: Array, g: Array) -> Array:
+    "−H_G⁻¹ g, for two labels and a few dense columns."
+    d, T = XT.shape
+    A, step = np.empty((d, d + 1)), np.empty(d)  # A is the upper triangle of H_G, then −g.
+    for i in range(d):
+        for j in range(i, d):
+            total = G2[i, j]
+            for t in range(T):
+                total += variance[t] * XT[i, t] * XT[j, t]
+            A[i, j] = total
+        A[i, d], rounding = -g[i], 1e-15 * A[i, i] + 1e-300
+        for above in range(i):
+            share = A[above, i] / A[above, above]
+            for j in range(i, d + 1):
+                A[i, j] -= share * A[above, j]
+        A[i, i] = max(abs(A[i, i]), rounding)  # As `cholesky` raises a singular diagonal
+    for i in range(d - 1, -1, -1):
+        total = A[i, d]
+        for j in range(i + 1, d):
+            total -= A[i, j] * step[j]
+        step[i] = total / A[i, i]
+    return step
+
 # %% ../nbs/0_foundations/31_solver.ipynb #8adbcc53
+@kernel
+def _largest(values: Array) -> float:
+    "The largest finite entry, in size. A struck label has an infinite logit."
+    top = 0.0
+    for value in values.flat:
+        if abs(value) > top and abs(value) < math.inf:
+            top = abs(value)
+    return top
+
+# %% ../nbs/0_foundations/31_solver.ipynb #80edacd2
+@jitable
 def _search(
-    targets: Targets,
-    logits: Array,
-    point: Point,
-    change: Array,
-    slope: float,
-    ridge: tuple[float, float],
-    longest: float,
-) -> tuple[float, Array, Point]:
-    "A length for a step whose penalty has the two derivatives `ridge`, and where it leads."
-
-    def attempt(length: float) -> tuple[float, Array, Point]:
-        there = targets.at(moved := length * change + logits)
-        return there.loss - point.loss + length * (ridge[0] + length * ridge[1] / 2), moved, there
-
-    length = min(-slope / max(point.bend(change) + ridge[1], 1e-300), longest)
-    rise, moved, there = attempt(length)
-    for _ in range(60):
-        if rise <= 1e-4 * length * slope + 1e-13 * point.loss:  # Up to rounding
+    y: Array, here: State, change: Array, reach: float, slope: float, pull: float, stiff: float
+) -> tuple[float, State]:
+    "A length for a step, and where it leads. The penalty's two derivatives are `pull`, `stiff`."
+    logits, loss = here[0][0], here[1]
+    length = -slope / max(bend(here, change) + stiff, 1e-300)
+    if reach >= 10:  # The parabola is no guide so far out, so at most double the logits.
+        length = min(length, (10 + _largest(logits)) / reach)
+    for halvings in range(61):
+        there = evaluate(y, logits, change, length)
+        value = there[1] + length * (pull + length * stiff / 2)
+        if value - loss <= 1e-4 * length * slope + 1e-13 * loss or halvings == 60:  # Up to rounding
             break
-        rise, moved, there = attempt(length := length / 2)
-    left = float(np.vdot(there.residual, change)) + ridge[0] + length * ridge[1]
+        length /= 2
+    left = there[2] + pull + length * stiff
     if left < 0.1 * slope:
-        further = length + min(-left / max(there.bend(change) + ridge[1], 1e-300), length)
-        if (beyond := attempt(further))[0] < rise:
-            return further, *beyond[1:]
-    return length, moved, there
+        further = length + min(-left / max(bend(there, change) + stiff, 1e-300), length)
+        beyond = evaluate(y, logits, change, further)
+        if beyond[1] + further * (pull + further * stiff / 2) < value:
+            return further, beyond
+    return length, there
 
 # %% ../nbs/0_foundations/31_solver.ipynb #f641646d
+@jitable
+def _steps_left(nu: Array, count: int, tol: float) -> float:
+    "How many more steps the decrement needs, at its rate over the last third of `count` steps."
+    span = count // 3
+    if not span or not 0 < nu[count - 1] < nu[count - 1 - span]:
+        return math.inf
+    return span * math.log(tol / nu[count - 1]) / math.log(nu[count - 1] / nu[count - 1 - span])
+
+
+@jitable
+def _settled(nu: Array, count: int, reach: float, tol: float, factored: bool) -> bool:
+    "Whether the latest step, which moves no logit by more than `reach`, can be the last."
+    wanted = tol if factored else tol / 30  # A diagonal may flatter ν.
+    return bool(
+        reach <= 10 * tol and (nu[count - 1] <= wanted or _steps_left(nu, count, wanted) < 0.7)
+    )
+
+# %% ../nbs/0_foundations/31_solver.ipynb #ab38c897
+@kernel
+def _add(a: Array, length: float, b: Array) -> Array:
+    "Add `length` × `b` to `a` in place. numba compiles this sooner than an array expression."
+    for j in range(len(a)):
+        a[j] += length * b[j]
+    return a
+
+# %% ../nbs/0_foundations/31_solver.ipynb #4091a41a
+Run: TypeAlias = tuple[State, int, bool]  # The last state, the number of steps, and convergence
+
+
+def _descend(
+    X: Any, XT: Any, G2: Any, guide: Any, y: Array, start: tuple[Array, Array, Array, float, bool]
+) -> Run:
+    "From the weights `w` with these `logits`: move `w`, and record the decrements in `nu`."
+    w, logits, nu, tol, flat = start
+    state, least, idle, done = evaluate(y, logits, y, 0.0), math.inf, 0, False
+    for count in range(1, len(nu) + 1):
+        pull = G2.dot(w)
+        g = _add(XT.dot(state[0][1]), 1.0, pull)
+        if guide is None:
+            step, factored, fresh = _newton(XT, state[0][2], G2, g), True, True
+        else:
+            step = guide.direction(state, g, done, _steps_left(nu, count - 1, tol))
+            factored, fresh = guide.factored, guide.drift <= 1
+        gain, change, loss = -float(g.dot(step)), X.dot(step), state[1]
+        nu[count - 1], reach = math.sqrt(max(gain, 0.0)), _largest(change)
+        settled = _settled(nu, count, reach, tol, factored)
+        idle, least = idle + 1 if 0.8 * least < gain <= 1e-10 * loss else 0, min(least, gain)
+        done = settled or idle > 8 or gain <= (1e-14 if flat else 1e-22 * loss)
+        if done:
+            state = evaluate(y, state[0][0], change, length := 1.0 if settled else 0.0)
+        else:
+            ridge = float(pull.dot(step)), float(step.dot(G2.dot(step)))
+            length, state = _search(y, state, change, reach, -gain, *ridge)
+        _add(w, length, step)
+        if done and fresh:
+            return state, count, True
+        if guide is not None:
+            guide.took(length * step, length * reach)
+    return state, len(nu), False
+
+# %% ../nbs/0_foundations/31_solver.ipynb #e2f7994b
+_descend_compiled = kernel(_descend)
+
+
+def _compiled(X: Array, G2: Array, y: Array, start: Any) -> Run:
+    X, matrix = np.array(X, float, order="C"), penalised(np.zeros((len(G2), len(G2))), G2)
+    return _descend_compiled(X, X.T.copy(), matrix, None, y, start)
+
+
+class _Map(NamedTuple):
+    "A linear map."
+
+    dot: Callable[[Array], Array]
+
+
+def _guided(X: Matrix, G2: Array, y: Array, start: Any) -> Run:
+    k = 1 if y.ndim == 1 else y.shape[1] - 1
+    guide, XT = _Guide(X, G2, k), X.T
+    times_G2 = G2 if G2.ndim == 2 else _Map(partial(np.multiply, G2.repeat(k)))
+    if y.ndim == 1:
+        return _descend(X, XT, times_G2, guide, y, start)
+    C = contrasts(k + 1)
+    to_logits = _Map(lambda step: X @ (step.reshape(-1, k) @ C.T))
+    to_weights = _Map(lambda excess: (XT @ excess @ C).ravel())
+    return _descend(to_logits, to_weights, times_G2, guide, y, start)
+
+# %% ../nbs/0_foundations/31_solver.ipynb #369cf0a8
 @dataclass(frozen=True, eq=False)
 class Solution:
     "Where the solver stopped."
 
     weights: Array  # d, or d × (m − 1) in contrasts
-    logits: Array  # X @ weights
+    logits: Array  # X @ weights: the logits of two labels, or the m − 1 scores of more
     point: Point  # The loss without its penalty, and its derivatives
     converged: bool
     decrements: list[float]  # The estimate of ν before each step
@@ -235,15 +398,7 @@ class Solution:
         "L at `weights`, without the penalty."
         return self.point.loss
 
-
-def _steps_left(decrements: list[float], tol: float) -> float:
-    "How many more steps the decrement needs, at its rate over the last third of the run."
-    span = len(decrements) // 3
-    if not span or not 0 < decrements[-1] < decrements[-1 - span]:
-        return math.inf
-    return span * math.log(tol / decrements[-1]) / math.log(decrements[-1] / decrements[-1 - span])
-
-
+# %% ../nbs/0_foundations/31_solver.ipynb #6de62515
 def solve(
     X: Matrix,  # T × d, dense or sparse
     y: Array | Targets,  # T labels or label means in [0, 1], or T × m probabilities
@@ -261,38 +416,15 @@ def solve(
     targets = y if isinstance(y, Targets) else Targets(np.asarray(y, dtype=float))
     G2 = np.asarray(penalty, dtype=float)
     G2 = G2 if G2.ndim else np.full(X.shape[1], G2)
-    w = targets.zeros(X.shape[1]) if start is None else np.asarray(start, dtype=float)
-    logits = targets.zeros(X.shape[0]) if start is None else X @ w
-    point, XT, flat = targets.at(logits), X.T, not G2.any()
-    curvature = _Curvature(X, G2, targets.classes - 1)
-    memory = _Memory(w.size)
-    decrements: list[float] = []
-    last, least, idle, done, converged = None, math.inf, 0, False, not w.size
-    while not converged and len(decrements) < max_steps:
-        pull = _pull(G2, w)
-        g = (XT @ point.residual + pull).ravel()
-        if curvature.renew(point, done, _steps_left(decrements, tol)):
-            memory.count = 0
-        elif last:
-            memory.add(last[0], g - last[1])
-        direction = memory.direction(g, curvature.solve)
-        gain, step = -float(g @ direction), direction.reshape(w.shape)
-        decrements.append(math.sqrt(max(gain, 0)))
-        change = X @ step
-        reach = abs(float(change.flat[idamax(change.ravel())]))
-        wanted = tol if curvature.factored else tol / 30  # A diagonal may flatter ν.
-        settled = reach <= 10 * tol and (gain <= wanted**2 or _steps_left(decrements, wanted) < 0.7)
-        idle = idle + 1 if 0.8 * least < gain <= 1e-10 * point.loss else 0
-        done = settled or idle > 8 or gain <= (1e-14 if flat else 1e-22 * point.loss)
-        least = min(least, gain)
-        converged = done and curvature.drift <= 1
-        if done:
-            length = 1.0 if settled else 0.0
-            point = targets.at(logits := logits + length * change)
-        else:
-            ridge = float(np.vdot(pull, step)), float(np.vdot(step, _pull(G2, step)))
-            longest = math.inf if reach < 10 else (10 + float(np.abs(logits).max())) / reach
-            length, logits, point = _search(targets, logits, point, change, -gain, ridge, longest)
-        w, last = w + length * step, (length * direction, g)
-        curvature.drift += length * reach
-    return Solution(w, logits, point, converged, decrements)
+    (T, d), y, nu = X.shape, np.array(targets.y, float, order="C"), np.empty(max_steps)
+    w = targets.zeros(d) if start is None else np.array(start, float, order="C")
+    logits = targets.logits(targets.zeros(T) if start is None else X @ w)
+    small = isinstance(X, np.ndarray) and y.ndim == 1 and (T + 3 * d) * (d + 8) ** 2 < 2e6
+    first = w.ravel(), logits, nu, float(tol), not np.count_nonzero(G2)
+    if d:
+        state, count, converged = (_compiled if small else _guided)(X, G2, y, first)
+    else:
+        state, count, converged = evaluate(y, logits, y, 0.0), 0, True
+    at_hand = y.ndim == 1 and targets.allowed is None and targets.offset is None
+    scores = state[0][0] if at_hand else X @ w
+    return Solution(w, scores, as_point(state), converged, nu[:count].tolist())
