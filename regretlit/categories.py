@@ -20,6 +20,7 @@ __all__ = ['named_as_identifier', 'levels_of', 'encoded']
 
 # %% ../nbs/0_foundations/02_categories.ipynb #8519fd83
 _NUMBER = re.compile(r"\s*[-−+($€£]?\s*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*[%)$€£]?\s*")
+_PLAIN = re.compile(r"-?[0-9]*\.?[0-9]+")
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = [
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
@@ -42,8 +43,9 @@ def _check_text(name: Hashable, levels: list[str], rows: int) -> None:
         raise _dates(name)
     words = [level for level in sample if not _NUMBER.fullmatch(level)]
     if len(sample) - len(words) > (len(words) or _FEW):
+        odd = words or [level for level in sample if not _PLAIN.fullmatch(level)] or sample
         raise ValueError(
-            f"column {name!r} holds numbers as text, such as {(words or sample)[0]!r}:"
+            f"column {name!r} holds numbers as text, such as {odd[0]!r}:"
             " mend it, or declare it categorical"
         )
     if len(levels) == rows > 2 or len(levels) > max(20, rows / 2):

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
 from .results import Array, Estimate
+from .solver import penalised, solve
 
 # %% auto #0
 __all__ = ['least_losses', 'exchange', 'two_labels', 'Game', 'play']
@@ -33,6 +34,25 @@ def least_losses(X: Array, labelings: Array, comparator: Comparator, intercept: 
         return family.minimise(family.statistics(geometry.index, labelings))[0]
 
     return interruptible(X.shape, 2, work)
+
+# %% ../nbs/3_applications/11_game.ipynb #60645456
+def _least_by_round(X: Array, y: Array, comparator: Comparator, intercept: bool) -> Array:
+    "The least penalised loss of the first t labels, for each t."
+    geometry = Geometry.of(X, intercept)
+    Z, G2 = geometry.rows[geometry.index], comparator.ridge * geometry.metric
+    least, w = np.empty(len(y)), None
+    for t in range(1, len(y) + 1):
+        if w is not None:
+            found = solve(Z[:t], y[:t], G2, w)
+            w, least[t - 1] = found.weights, found.loss + G2 @ found.weights**2 / 2
+            if found.converged and math.sqrt(geometry.metric @ w**2) <= comparator.radius:
+                continue
+        least[t - 1], w = least_losses(X[:t], y[:t, None], comparator, intercept)[0], None
+        if t % 32 == 0 and len(G2):
+            found = solve(Z[:t], y[:t], G2)
+            if np.linalg.eigvalsh(penalised(found.point.hessian(Z[:t]), G2))[0] > 0.01:
+                w = found.weights
+    return least
 
 # %% ../nbs/3_applications/11_game.ipynb #0ca5d97e
 def exchange(
@@ -90,7 +110,8 @@ class Game:
     @cached_property
     def regret_by_round(self) -> Array:
         "The regret after each round, against the best weights for the rows up to it."
-        return np.array([self.regret_after(t + 1) for t in range(len(self.X))])
+        work = partial(_least_by_round, self.X, 1 * self.labels, self.comparator, self.intercept)
+        return np.asarray(self.losses.cumsum() - interruptible(self.X.shape, 2, work))
 
     @cached_property
     def minimax(self) -> Estimate:

@@ -131,9 +131,7 @@ def _numbers(text: pd.Series) -> pd.Series:
 
 # %% ../nbs/0_foundations/04_tables.ipynb #745d112d
 def _tidy(column: pd.Series, separator: str) -> pd.Series:
-    "A column without stray spaces, and numeric if it holds only numbers."
-    if column.dtype.kind != "O":
-        return column
+    "A column of text without stray spaces, and numeric if it holds only numbers."
     if pd.api.types.infer_dtype(column) == "string":
         with suppress(ValueError):
             return _numbers(column)
@@ -235,7 +233,10 @@ def _tidied(data: bytes, label: str, ignore: Sequence[str]) -> tuple[pd.DataFram
         raise ValueError(f"the label column {label!r} cannot be ignored")
     if separator not in (",", "\t"):
         _check_points(frame, separator)
-    frame = pd.concat([_tidy(column, separator) for _, column in frame.items()], axis=1)
+    for j, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "O":
+            frame.isetitem(j, _tidy(frame.iloc[:, j], separator))
+    frame = frame.copy()  # Joins the columns of each type, which makes a wide table far quicker.
     return frame.dropna(how="all"), label
 
 # %% ../nbs/0_foundations/04_tables.ipynb #ea805304
