@@ -89,12 +89,13 @@ def average(
     summary: Callable[[Array], tuple[float, float]] = log_mean,  # Value and error from all rows
     give_up: Callable[[Array], bool] = lambda rows: False,  # Asked between rounds
     enough: int = 32,  # The fewest estimates whose spread is believed
+    first: int = 2,  # Tasks in the first round
 ) -> Estimate:
     "Run `task` until the standard error is within `budget.tol`, or the time is up."
     clocks, tol = (Clock(), Clock(budget.deadline)), min(budget.tol, 0.15)
     attempt = partial(_attempt, task, int(budget.rng.integers(2**63)), clocks)
     found: list[Array] = []
-    wanted, bar, start = 2, progress("Sampling", 2), time.time()
+    wanted, bar, start = first, progress("Sampling", first), time.time()
     try:
         while True:
             numbers = takewhile(

@@ -103,6 +103,12 @@ class Population:
         self.Y, self.least = self.Y[:, lanes], self.least[lanes]
         self.A, self.W = self.A[:, lanes], self.W[:, lanes]
 
+    def relabel(self, lanes: Array, Y: Array) -> None:
+        "Give `lanes` the label counts `Y`, for all the rows that are in the subset, and refit."
+        seen = self.family.with_counts(self.counts)
+        self.Y[np.ix_(self.counts > 0, lanes)], self.A[:, lanes] = Y, seen.statistics_of_counts(Y)
+        self.least[lanes], self.W[:, lanes] = seen.minimise(self.A[:, lanes], tol=FIT_TOLERANCE)
+
 # %% ../nbs/1_regret/26_labelings.ipynb #73564b18
 def choose_rows(counts: Array, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
     "A uniform subset of `size` rows: which distinct rows are in it, and how many copies of each."

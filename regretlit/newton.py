@@ -91,19 +91,17 @@ def _gather(source: Array, live: Array) -> Array:
 @kernel
 def _accept(
     W: Array, step: Array, at: int, trial: Array, S: Array, G: Array, i: int, value: float
-) -> float:
-    "Move problem `at` to the trial in lane `i`, choose its next step, and return that step's size."
+) -> None:
+    "Move problem `at` to the trial in lane `i`, and choose its next step."
     length = reach = radial = 0.0
     for j in range(len(W)):
-        W[j, at], step[j, at] = trial[j, i], S[j, i]
         length += S[j, i] ** 2
         reach += trial[j, i] ** 2
         radial += trial[j, i] * G[j, i]
-    if radial > 3 + value / 2:
-        for j in range(len(W)):
-            step[j, at] = -trial[j, i]
-        return 0.6
-    return min(1.0, math.sqrt((100 + 16 * reach) / (length + 1e-300)))
+    cap = min(1.0, math.sqrt((100 + 16 * reach) / (length + 1e-300)))
+    for j in range(len(W)):
+        W[j, at] = trial[j, i]
+        step[j, at] = -0.6 * trial[j, i] if radial > 3 + value / 2 else cap * S[j, i]
 
 # %% ../nbs/0_foundations/17_newton.ipynb #71c29711
 @kernel
@@ -140,8 +138,9 @@ def _minimise(
             at = live[i]
             rounds[at] += 1
             if value[i] < least[at]:
-                size[at] = _accept(W, step, at, trial, S, G, i, value[i])
-                least[at], kappa[0, at], done = value[i], multiplier[i], gain[i] < tol
+                _accept(W, step, at, trial, S, G, i, value[i])
+                least[at], kappa[0, at], size[at] = value[i], multiplier[i], 1.0
+                done = gain[i] < tol
                 if separated[i] and radius == np.inf:
                     least[at], done = 0.0, True
                 elif done:

@@ -12,19 +12,17 @@ from itertools import combinations
 import numpy as np
 from scipy.special import gammaln
 
-from .averaging import Clock, group_means, resample
-from .chambers import draw_sequences
+from .averaging import Clock, resample
+from .chambers import TIE, Sequences, whitened
 from .compiled import kernel
 from .newton import Family
 from .results import Array
+from .saturated import Known, pick
 
 # %% auto #0
-__all__ = ['count_vertices', 'vertex_seconds']
+__all__ = ['draw_vertices', 'vertex_seconds']
 
 # %% ../nbs/1_regret/27_vertices.ipynb #82324096
-_TIE = 1e-10  # For unit vectors, as in the chamber count
-
-
 @kernel
 def _compare(L: Array, t: int, a: int, b: int, V: Array, last: int) -> tuple[int, float]:
     "The first term, down to `last`, that tells labels `a` and `b` apart in row `t`, and their gap."
@@ -32,7 +30,7 @@ def _compare(L: Array, t: int, a: int, b: int, V: Array, last: int) -> tuple[int
         gap = 0.0
         for i in range(V.shape[1]):
             gap += (L[t, a, i] - L[t, b, i]) * V[j, i]
-        if abs(gap) > _TIE:
+        if abs(gap) > TIE:
             return j, gap
     return last, 0.0
 
@@ -54,13 +52,20 @@ def _faults(L: Array, planes: Array, first: int, V: Array, last: int, most: floa
 
 # %% ../nbs/1_regret/27_vertices.ipynb #1db2ca6d
 @kernel
-def _log_rank(L: Array, first: int, V: Array) -> float:
-    "log Π 1/n_j for the labeling that the terms `V` give."
-    new = np.zeros(len(V))
-    for t in range(len(L) - 1):
-        label = 0
+def _labels(L: Array, first: int, V: Array) -> Array:
+    "The labeling that the terms `V` give."
+    labels = np.zeros(len(L) - 1, np.intp)
+    for t in range(len(labels)):
         for c in range(1, L.shape[1]):
-            label = c if _compare(L, t, c, label, V, first)[1] > 0 else label
+            labels[t] = c if _compare(L, t, c, labels[t], V, first)[1] > 0 else labels[t]
+    return labels
+
+
+@kernel
+def _log_rank(L: Array, first: int, V: Array) -> float:
+    "log Π 1/n_j for that labeling."
+    new = np.zeros(len(V))
+    for t, label in enumerate(_labels(L, first, V)):
         for c in range(L.shape[1]):
             if c != label:
                 new[_compare(L, t, label, c, V, first)[0]] += 1
@@ -161,18 +166,19 @@ def _walk(L: Array, pool: Array, planes: Array, first: int, V: Array, beta: floa
 class _Particles:
     "Sequences of planes, with log weights for the mass at β = 0."
 
-    def __init__(self, family: Family, lanes: int, rng: np.random.Generator) -> None:
-        (n, d), m, D = family.rows.shape, family.classes, family.dimension
-        rows = np.r_[family.rows, rng.standard_normal((1, d))]
+    def __init__(self, family: Family, lanes: int, rng: np.random.Generator, clock: Clock) -> None:
+        rows, m = whitened(family.rows, rng), family.classes
+        (n, d), D = rows.shape, (m - 1) * rows.shape[1]
+        rows = np.r_[rows, rng.standard_normal((1, d))]
         L = np.einsum("ca,tj->tcaj", family.contrasts, rows / np.linalg.norm(rows, axis=1)[:, None])
         self.L = L.reshape(n + 1, m, D) @ np.linalg.qr(rng.standard_normal((D, D)))[0]
         pairs = np.array(list(combinations(range(m), 2)))
         self.pool = np.c_[np.arange(n).repeat(len(pairs)), np.tile(pairs, (n, 1))]
         H = self._normals(self.pool)
-        picks, log_q, _ = draw_sequences(H.T.copy(), (H * H).sum(axis=1), rng.random((lanes, D)))
+        picks, _, log_q = Sequences.draw(H, np.ones(len(H)), lanes, rng, clock)
         by_size = -log_q - gammaln(np.arange(1, D + 1))
         self.weights = math.log(2) + np.logaddexp.reduce(by_size, axis=1)
-        self.first = D - 1 - (by_size + rng.gumbel(size=by_size.shape)).argmax(axis=1)
+        self.first = D - 1 - pick(by_size, rng)
         self.planes = self.pool[np.take_along_axis(picks, np.arange(D) - self.first[:, None], 1)]
         self.V = rng.standard_normal((lanes, D, D))  # A random sign for the leading term
         self.refresh()
@@ -219,11 +225,12 @@ class _Particles:
         self.sound = self.sound[kept]
 
 # %% ../nbs/1_regret/27_vertices.ipynb #c351e759
-def count_vertices(
+def draw_vertices(
     family: Family, groups: int, size: int, rng: np.random.Generator, clock: Clock
-) -> Array:
-    "The log of an unbiased estimate of R from each of `groups` groups of `size` particles."
-    m, D, p = family.classes, family.dimension, _Particles(family, groups * size, rng)
+) -> Known:
+    "Draws from the separable labelings, four from each of `size` particles in each group."
+    p = _Particles(family, groups * size, rng, clock)
+    m, D = family.classes, p.V.shape[1]
     angle = math.atan(math.sqrt(m - 2))
     angles = np.linspace(angle, 0, 3 + int(4 * angle * math.sqrt(D)))[1:-1]
     beta, steps = 0.0, (m - 2) * D * min(D, 12) // 2
@@ -231,12 +238,18 @@ def count_vertices(
         p.weights, beta = p.weights - (later - beta) * p.faults, later
         p.resample(groups, rng)
         p.walk(beta, steps, rng, clock)
-    terms = np.empty((groups * size, 4))
+    terms, visited = np.empty((groups * size, 4)), []
     for column in terms.T:
         p.walk(beta, steps, rng, clock)
         log_mass = -gammaln(D - p.first) - p.each(_discount)
         column[:] = p.weights + p.each(_log_rank) - log_mass - 1e3 * p.faults
-    return group_means(terms.ravel(), groups)
+        visited.append(list(zip(p.first.copy(), p.V.copy())))
+
+    def labelings(draws: Array) -> Array:
+        labels = np.array([_labels(p.L, *visited[draw % 4][draw // 4]) for draw in draws])
+        return np.asarray(np.eye(m)[labels.T] * family.counts[:, None, None])
+
+    return Known(terms.ravel(), labelings)
 
 
 def vertex_seconds(family: Family) -> float:

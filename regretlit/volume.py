@@ -72,7 +72,7 @@ def _log_separable(geometry: Geometry, rng: np.random.Generator) -> float:
     draws = 2 * int(min(128, 2e8 / (rows.size * rows.shape[1])))
     if draws < 8:
         return 0.0
-    value, stderr = log_mean(count_chambers(rows, draws, rng)[1])
+    value, stderr = log_mean(count_chambers(rows, draws, rng))
     return value - 3 * stderr
 
 # %% ../nbs/1_regret/45_volume.ipynb #fd72a82f
