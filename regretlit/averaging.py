@@ -103,7 +103,7 @@ def average(
             )
             for rows in results(attempt, numbers, n_jobs=budget.n_jobs, warm_up=0):
                 found += [] if rows is None else [rows]
-                bar.total = max(bar.total, bar.n + 1)
+                bar.total = max(bar.total, bar.n + 2)  # It is full only when all is done.
                 bar.update()
             pooled = np.concatenate(found)
             value, stderr = summary(pooled)

@@ -55,7 +55,13 @@ def _sizes(pilot: Array, comparator: Comparator) -> list[int]:
 
 # %% ../nbs/1_regret/49_ergodic.ipynb #ecc3c426
 def _constants(
-    law: Law, rows: int, classes: int, intercept: bool, volume: _Volume, rng: np.random.Generator
+    law: Law,
+    rows: int,
+    classes: int,
+    intercept: bool,
+    comparator: Comparator,
+    volume: _Volume,
+    rng: np.random.Generator,
 ) -> Iterator[float]:
     "The constant of one design after another, until one is singular."
 
@@ -66,7 +72,8 @@ def _constants(
     for _ in range(_REPLICATES):
         design = _draw(law, rng, rows)
         full = design.values.shape[1] + intercept
-        if (value := on_geometry(design, classes, intercept, partial(constant, full))) is None:
+        value = on_geometry(design, classes, intercept, comparator, partial(constant, full))
+        if value is None:
             return
         yield value
 
@@ -136,7 +143,9 @@ def population_discrepancy(
 
     sizes = _sizes(_draw(law, budget.rng, _SIZES[0]).dense(), comparator)
     result = _extrapolated(
-        lambda rows: _constants(law, rows, classes, intercept, volume, budget.rng), sizes, budget
+        lambda rows: _constants(law, rows, classes, intercept, comparator, volume, budget.rng),
+        sizes,
+        budget,
     )
     if not result.converged and budget.seconds_left > 0:
         warnings.warn("the limit had not settled at the largest design", RuntimeWarning, 2)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .results import Array
+from .ties import in_single_precision, restore_ties
 
 # %% auto #0
 __all__ = ['RANK_TOLERANCE', 'distinct_rows', 'constant_columns', 'triangle', 'Geometry']
@@ -26,29 +27,6 @@ def distinct_rows(X: Array) -> tuple[Array, Array, Array]:
     index = np.empty(len(X), np.intp)
     index[order] = np.cumsum(first) - 1
     return ordered[first], np.bincount(index).astype(float), index
-
-# %% ../nbs/0_foundations/12_geometry.ipynb #11f670e6
-def _evenly_spaced(column: Array) -> Array:
-    levels, index = np.unique(column, return_inverse=True)
-    gaps, rounding = np.diff(levels), 2.5e-7 * np.abs(levels).max()
-    for parts in range(1, 25):  # The smallest gap may be several steps.
-        if not len(gaps) or gaps.min() / parts < 100 * rounding:
-            break
-        steps = np.r_[0, np.cumsum(np.round(gaps * parts / gaps.min()))]
-        step = (levels[-1] - levels[0]) / steps[-1]
-        for origin in np.round(levels[0] / step) * step, levels[0]:
-            if np.abs(origin + step * steps - levels).max() <= rounding:
-                return np.asarray(origin + step * steps[index])
-    return column
-
-
-def _restore_ties(X: Array) -> Array:
-    with np.errstate(over="ignore"):
-        single = np.equal(X, X.astype(np.float32)).all(axis=0) & (np.round(X) != X).any(axis=0)
-    if single.any():
-        X = X.copy()
-        X[:, single] = np.column_stack([_evenly_spaced(column) for column in X.T[single]])
-    return X
 
 # %% ../nbs/0_foundations/12_geometry.ipynb #574438d3
 RANK_TOLERANCE = 1e-11
@@ -96,7 +74,7 @@ class Geometry:
     def of(cls, X: Array, intercept: bool = False) -> Geometry:
         "Put the dense design `X` in standard position, with a free intercept if asked."
         rows, counts, index = distinct_rows(X)
-        rows = _restore_ties(rows)
+        rows = restore_ties(rows, in_single_precision(rows))
         share, constant = counts / len(X), constant_columns(rows)
         anchors = np.flatnonzero(constant & (rows[0] != 0))
         shift = np.zeros(X.shape[1])

@@ -26,6 +26,7 @@ from .newton import Family
 from .results import Estimate
 from .reweighting import sample_by_weights
 from .tallies import Census
+from .ties import printed_from_single, refuse_outliers, restore_ties
 
 # %% auto #0
 __all__ = ['MOST_WEIGHTS', 'on_geometry', 'minimax_regret', 'code_length']
@@ -89,7 +90,11 @@ MOST_WEIGHTS = 2000
 
 
 def on_geometry(
-    design: Design, classes: int, intercept: bool, work: Callable[[Geometry], Result]
+    design: Design,
+    classes: int,
+    intercept: bool,
+    comparator: Comparator,
+    work: Callable[[Geometry], Result],
 ) -> Result:
     "Check the number of labels and the size, and do `work` on the design's geometry."
     if not isinstance(classes, Integral) or classes < 2:
@@ -100,10 +105,16 @@ def on_geometry(
         raise ValueError(
             f"{weights:,} free weights is past the limit of {MOST_WEIGHTS:,} for the regret"
         )
+
+    def prepare_and_work() -> Result:
+        X = design.dense()
+        refuse_outliers(X, design.names, comparator)
+        if comparator.unbounded:
+            X = restore_ties(X, printed_from_single(X))
+        return work(Geometry.of(X, intercept))
+
     with serial_blas():
-        return interruptible(
-            design.values.shape, classes, lambda: work(Geometry.of(design.dense(), intercept))
-        )
+        return interruptible(design.values.shape, classes, prepare_and_work)
 
 # %% ../nbs/1_regret/30_regret.ipynb #fd363b7d
 def minimax_regret(
@@ -125,14 +136,15 @@ def minimax_regret(
     Szpankowski, 2022). An exact value has `stderr` 0 and an error below 1e-9. A sampled one runs
     until `stderr` ≤ `tol`; if time runs out first it warns and has `converged=False`. A converged
     result depends on `rng` but not on the workers. Rows within 1e-12 of a tie, relative to the
-    spread of the design, count as tied.
+    spread of the design, count as tied. A value so far out that it would merge the others in its
+    column, millions of times their spread, is refused.
     """
     comparator, budget = Comparator.of(ridge, radius), Budget.of(tol, max_seconds, rng, n_jobs)
 
     def regret(geometry: Geometry) -> Estimate:
         return _log_shtarkov(geometry, int(classes), comparator, method, budget, max_seconds)
 
-    return warn_if_late(on_geometry(as_design(X), classes, intercept, regret), budget)
+    return warn_if_late(on_geometry(as_design(X), classes, intercept, comparator, regret), budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #c23cf1b6
 def code_length(
@@ -166,4 +178,4 @@ def code_length(
         least = family.minimise(family.statistics(geometry.index, labels.codes[:, None]))[0]
         return replace(found, value=found.value + float(least[0]))
 
-    return warn_if_late(on_geometry(design, classes, intercept, length), budget)
+    return warn_if_late(on_geometry(design, classes, intercept, comparator, length), budget)

@@ -153,7 +153,7 @@ def _evenness(family: Family, ridged: Family, path: Path, rng: np.random.Generat
     moderate = np.log1p(T / 10 / np.maximum(P, 1)).sum() / 2  # A low guess at log S
     if _log_separable(ridged) > max(moderate - 3, log_mean(weights)[0] - 5):
         return 0.0
-    some = resample(weights, 1, 192 if family.step_seconds < 5e-4 else 32, rng)[0]
+    some = resample(weights, 1, int(np.clip(0.01 / family.step_seconds, 32, 192)), rng)[0]
     return effective_share(_correction(family, ridged, W[:, some], log_pi[some], rng))
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #dea066d0

@@ -57,7 +57,7 @@ def discrepancy(
     def volume(geometry: Geometry) -> tuple[Estimate, Geometry]:
         return log_volume(geometry, int(classes), comparator, budget, max_seconds), geometry
 
-    found, geometry = on_geometry(design, classes, intercept, volume)
+    found, geometry = on_geometry(design, classes, intercept, comparator, volume)
     value, rank = found.value - growth(geometry, classes), geometry.rows.shape[1]
     note = f"d is the rank, {rank}" if rank < design.values.shape[1] + intercept else ""
     return warn_if_late(replace(found, value=value, note=note), budget)
@@ -128,7 +128,7 @@ def asymptotic_regret(
         found = log_volume(geometry, int(classes), comparator, budget, max_seconds)
         return found, next(_objections(found, geometry, int(classes), comparator, budget.rng), None)
 
-    found, reason = on_geometry(as_design(X), classes, intercept, judged)
+    found, reason = on_geometry(as_design(X), classes, intercept, comparator, judged)
     note = "a large-T approximation, whose own error is not in stderr"
     if reason:
         note += f"; far off: {reason}"
