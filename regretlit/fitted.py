@@ -59,7 +59,7 @@ class _Record:
 
     def check_unchanged(self) -> None:
         "Refuse to go on if the caller has overwritten the design."
-        if not _fingerprint(self.design.values).startswith(self._seen):
+        if not _fingerprint(self.design.values).startswith(self._seen):  # 0.2.0 kept no sum.
             raise ValueError("X has changed since the fit: fit again, or fit a copy")
 
     def patiently(self, work: Callable[[], Result]) -> Result:

@@ -235,15 +235,16 @@ def fit(
     is under 10⁻⁵ standard errors. Separation and aliased columns are ordinary outcomes: the result
     records them, and a `FitWarning` names the columns.
     """
-    design = as_design(X)
-    labels, values = as_labels(y, design), design.values
-    comparator, G2, auto = _penalty(ridge, radius, values.shape[1])
-    if auto or comparator.unbounded:
-        order = min(values.shape) * (len(labels.classes) - 1)
-        within_order(order, 'ridge="auto"' if auto else "a fit without a ridge")
-    work = partial(_best, values, labels, comparator, G2, bool(intercept), auto)
+    size = getattr(X, "nnz", math.prod(getattr(X, "shape", ())))
     # At these sizes BLAS's threads cost more than they save, and far more on a busy machine.
-    with serial_blas() if 10**4 < values.size < 10**6 else nullcontext():
+    with serial_blas() if 10**4 < size < 10**6 else nullcontext():
+        design = as_design(X)
+        labels, values = as_labels(y, design), design.values
+        comparator, G2, auto = _penalty(ridge, radius, values.shape[1])
+        if auto or comparator.unbounded:
+            order = min(values.shape) * (len(labels.classes) - 1)
+            within_order(order, 'ridge="auto"' if auto else "a fit without a ridge")
+        work = partial(_best, values, labels, comparator, G2, bool(intercept), auto)
         best, path = interruptible(values.shape, len(labels.classes), work)
     ridge = best.ridge if G2 is None else G2
     result = Fit(labels.classes, design, best, ridge, comparator.radius, path)

@@ -36,6 +36,16 @@ class Optimum:
         return math.sqrt(np.vdot(theta, theta if form.metric is None else form.metric @ theta))
 
 # %% ../nbs/0_foundations/35_optimum.ipynb #ca223890
+def _pinned(penalty: Array, separation: Separation, k: int) -> Array:
+    "Add the pin to G². If every margin is separated, all free weights get it, on the diagonal."
+    if penalty.ndim == 1 and separation.allowed.sum() == len(separation.allowed):
+        penalty[: len(separation.scale) // k] = separation.scale[::k] ** 2
+        return penalty
+    pin = separation.null * separation.scale[:, None]
+    n = len(penalty) * k if penalty.ndim == 1 else len(penalty)
+    return penalised(np.pad(pin @ pin.T, (0, n - len(pin))), penalty)
+
+# %% ../nbs/0_foundations/35_optimum.ipynb #b3f3d5e7
 @dataclass(frozen=True, eq=False)
 class Problem:
     "Labels on a design in standard form, with their separation settled."
@@ -61,13 +71,7 @@ class Problem:
         "G² for the solver, with the pin on separating directions."
         k = self.targets.classes - 1
         penalty = self.form.penalty(ridge, k)
-        if self.separation is None:
-            return penalty
-        if penalty.ndim == 1 and self.separation.allowed.sum() == len(self.codes):  # Pin them all.
-            penalty[: self.form.free] = self.separation.scale[::k] ** 2
-            return penalty
-        pin, n = self.separation.null * self.separation.scale[:, None], self.form.Z.shape[1] * k
-        return penalised(np.pad(pin @ pin.T, (0, n - len(pin))), penalty)
+        return _pinned(penalty, self.separation, k) if self.separation else penalty
 
     def at_ridge(self, ridge: float, start: Array | None = None, tol: float = 1e-5) -> Optimum:
         "The minimiser with the penalty multiplied by `ridge`."

@@ -206,7 +206,7 @@ class _Ladder:
         "Replace the approximation if it is due. Past steps add nothing to a Hessian or its blocks."
         X, G2, prices, stale = self.X, self.penalty, self.prices, self.drift > 1
         stride = self.stride if stale or not self.factored else max(1, self.stride // 4)
-        stride = stride if self.age or force else prices.opening
+        stride = stride if self.age else prices.opening
         if self._due(prices.sum / stride + prices.factor, force, steps_left):
             while not (solve := _sampled(X, as_point(state), G2, stride, self.rough)):
                 stride, self.rough = stride if self.rough else 1, False
@@ -314,6 +314,17 @@ def _settled(nu: Array, count: int, reach: float, tol: float, factored: bool) ->
     )
 
 # %% ../nbs/0_foundations/31_solver.ipynb #ab38c897
+Run: TypeAlias = tuple[State, int, bool]  # The last state, the number of steps, and convergence
+
+
+class _Start(NamedTuple):
+    w: Array  # The flattened weights, which the loop moves in place
+    logits: Array  # At `w`
+    nu: Array  # Gets the decrements. Its length is the most steps allowed.
+    tol: float
+    flat: bool  # Whether the penalty is zero
+
+
 @kernel
 def _add(a: Array, length: float, b: Array) -> Array:
     "Add `length` × `b` to `a` in place. numba compiles this sooner than an array expression."
@@ -322,13 +333,8 @@ def _add(a: Array, length: float, b: Array) -> Array:
     return a
 
 # %% ../nbs/0_foundations/31_solver.ipynb #4091a41a
-Run: TypeAlias = tuple[State, int, bool]  # The last state, the number of steps, and convergence
-
-
-def _descend(
-    X: Any, XT: Any, G2: Any, guide: Any, y: Array, start: tuple[Array, Array, Array, float, bool]
-) -> Run:
-    "From the weights `w` with these `logits`: move `w`, and record the decrements in `nu`."
+def _descend(X: Any, XT: Any, G2: Any, guide: Any, y: Array, start: _Start) -> Run:
+    "Step until the loss is least."
     w, logits, nu, tol, flat = start
     state, least, idle, done = evaluate(y, logits, y, 0.0), math.inf, 0, False
     for count in range(1, len(nu) + 1):
@@ -360,7 +366,7 @@ def _descend(
 _descend_compiled = kernel(_descend)
 
 
-def _compiled(X: Array, G2: Array, y: Array, start: Any) -> Run:
+def _compiled(X: Array, G2: Array, y: Array, start: _Start) -> Run:
     X, matrix = np.array(X, float, order="C"), penalised(np.zeros((len(G2), len(G2))), G2)
     return _descend_compiled(X, X.T.copy(), matrix, None, y, start)
 
@@ -371,7 +377,7 @@ class _Map(NamedTuple):
     dot: Callable[[Array], Array]
 
 
-def _guided(X: Matrix, G2: Array, y: Array, start: Any) -> Run:
+def _guided(X: Matrix, G2: Array, y: Array, start: _Start) -> Run:
     k = 1 if y.ndim == 1 else y.shape[1] - 1
     guide, XT = _Guide(X, G2, k), X.T
     times_G2 = G2 if G2.ndim == 2 else _Map(partial(np.multiply, G2.repeat(k)))
@@ -420,7 +426,7 @@ def solve(
     w = targets.zeros(d) if start is None else np.array(start, float, order="C")
     logits = targets.logits(targets.zeros(T) if start is None else X @ w)
     small = isinstance(X, np.ndarray) and y.ndim == 1 and (T + 3 * d) * (d + 8) ** 2 < 2e6
-    first = w.ravel(), logits, nu, float(tol), not np.count_nonzero(G2)
+    first = _Start(w.ravel(), logits, nu, float(tol), not np.count_nonzero(G2))
     if d:
         state, count, converged = (_compiled if small else _guided)(X, G2, y, first)
     else:
