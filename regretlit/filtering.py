@@ -22,7 +22,7 @@ from regretlit.averaging import (
 )
 from .labelings import Population, Urn, choose_rows, guess, move
 from .newton import Family
-from .renewal import GONE, draw_known, has_known_part, is_known, renew
+from .renewal import GONE, draw_known, has_known_part, is_known, needed_effort, renew
 from .results import Array, Estimate
 from .vertices import vertex_seconds
 
@@ -86,7 +86,7 @@ def _filter(
 
 # %% ../nbs/1_regret/29_filtering.ipynb #68de876e
 def _renewing_filter(
-    family: Family, groups: int, size: int, rng: np.random.Generator, clock: Clock
+    effort: int, family: Family, groups: int, size: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
     "For each group: the log of the estimate outside the known part, and log K̂."
     population, weights = Population.empty(family, groups * size), np.zeros(groups * size)
@@ -97,10 +97,10 @@ def _renewing_filter(
         if (t := population.counts.sum()) == family.counts.sum():
             break
         if t >= renewed * (1.2 if family.classes == 2 else 2):
-            (weights, fresh), renewed = renew(population, weights, groups, rng, clock), t
+            (weights, fresh), renewed = renew(population, weights, groups, effort, rng, clock), t
             for _ in range(1 if family.classes == 2 else 3):
                 move(population, rng)
-    known = draw_known(family, groups, _draws(family) * size, rng, clock).logs
+    known = draw_known(family, groups, _draws(family) * size * (1 + effort // 3), rng, clock).logs
     rest = weights - GONE * is_known(population)
     return np.column_stack([group_means(rest, groups), group_means(known, groups)])
 
@@ -135,6 +135,7 @@ def sample_by_labels(family: Family, budget: Budget) -> Estimate:
     most = int(np.clip((8 if family.classes == 2 else 3) / seconds, 4, 1024))
     largest = 5 if D >= 8 and not known else 3 if D <= 4 and known else 4
     size = 2 ** int(np.clip(math.log2((0.5 if known else 0.15) / seconds), 2, largest))
+    one_pass = partial(_renewing_filter, needed_effort(family, budget.rng)) if known else _filter
     attempts = []
 
     def too_small(rows: Array) -> bool:
@@ -142,7 +143,7 @@ def sample_by_labels(family: Family, budget: Budget) -> Estimate:
 
     while True:
         groups = max(1, min(most, 256) // size)
-        task = partial(_renewing_filter if known else _filter, family, groups, size)
+        task = partial(one_pass, family, groups, size)
         summary, first = partial(_summary, D, size), 1 if groups * size * seconds < 0.15 else 2
         attempts.append(average(task, budget, summary, too_small, 32 if size < 256 else 8, first))
         if attempts[-1].converged or budget.seconds_left <= 0:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from .averaging import Clock, group_means, resample
+from .averaging import Clock, effective_share, group_means, resample
 from .labelings import Population
 from .newton import Family
 from .results import Array
@@ -17,7 +17,7 @@ from .saturated import Known, draw_saturated, is_saturated
 from .vertices import draw_vertices
 
 # %% auto #0
-__all__ = ['GONE', 'has_known_part', 'draw_known', 'is_known', 'renew']
+__all__ = ['GONE', 'has_known_part', 'draw_known', 'is_known', 'needed_effort', 'renew']
 
 # %% ../nbs/1_regret/28_renewal.ipynb #223b4d2f
 def has_known_part(family: Family) -> bool:
@@ -37,16 +37,26 @@ def is_known(p: Population) -> Array:
     "Which lanes of a population are in the known part."
     return is_saturated(p.family.rows, p.Y, p.least) if p.family.classes == 2 else p.least == 0
 
+# %% ../nbs/1_regret/28_renewal.ipynb #4cae01d4
+def needed_effort(family: Family, rng: np.random.Generator) -> int:
+    "By how much to multiply the number of draws."
+    if family.classes > 2 or family.step_seconds * family.dimension > 1e-3:
+        return 1
+    share = effective_share(
+        draw_saturated(family, min(64 * family.dimension**2, 4096), rng, Clock()).logs
+    )
+    return int(np.clip(0.2 / share, 1, 8))
+
 # %% ../nbs/1_regret/28_renewal.ipynb #c2c8d7a4
 GONE = 1e3  # Taken from a log weight, it leaves nothing, yet a group of such weights gives no NaN.
 
 
 def renew(
-    p: Population, weights: Array, groups: int, rng: np.random.Generator, clock: Clock
+    p: Population, weights: Array, groups: int, effort: int, rng: np.random.Generator, clock: Clock
 ) -> tuple[Array, Array]:
     "Renew `p` in place. Returns its new log weights, and which lanes are fresh."
     size = len(weights) // groups
-    known = draw_known(p.family.with_counts(p.counts), groups, max(size, 8), rng, clock)
+    known = draw_known(p.family.with_counts(p.counts), groups, effort * max(size, 8), rng, clock)
     old, new = (weights - GONE * is_known(p)).reshape(groups, -1), known.logs.reshape(groups, -1)
     masses = np.hstack([part - math.log(part.shape[1]) for part in (old, new)])
     totals = np.c_[group_means(old, groups), group_means(new, groups)]
