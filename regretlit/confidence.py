@@ -40,7 +40,7 @@ class ConfidenceSet(ABC):
 
     def __init__(self, fitted: Fitted, level: float) -> None:
         if len(fitted.classes) != 2:
-            raise ValueError(f"the proven sets are for two classes, got {len(fitted.classes)}")
+            raise ValueError(f"the proven sets are for two labels, got {len(fitted.classes)}")
         fitted.check_unchanged()
         self.fitted, self.level = fitted, checked_level(level)
 

@@ -88,7 +88,7 @@ def _filter(
 def _renewing_filter(
     effort: int, family: Family, groups: int, size: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
-    "For each group: the log of the estimate outside the known part, and log K̂."
+    "For each group: the log of the estimate outside the known part, and that of the count."
     population, weights = Population.empty(family, groups * size), np.zeros(groups * size)
     fresh, renewed = np.ones(groups * size, bool), (D := family.dimension)
     while True:
@@ -144,8 +144,9 @@ def sample_by_labels(family: Family, budget: Budget) -> Estimate:
     while True:
         groups = max(1, min(most, 256) // size)
         task = partial(one_pass, family, groups, size)
-        summary, first = partial(_summary, D, size), 1 if groups * size * seconds < 0.15 else 2
-        attempts.append(average(task, budget, summary, too_small, 32 if size < 256 else 8, first))
+        enough = 8 if size >= 256 else 16 if known and size * seconds > 1 else 32
+        first = 1 if groups * size * seconds < 0.15 else 2
+        attempts.append(average(task, budget, partial(_summary, D, size), too_small, enough, first))
         if attempts[-1].converged or budget.seconds_left <= 0:
             return min(attempts, key=lambda each: (not each.converged, each.stderr))
         size *= 4

@@ -75,7 +75,7 @@ def two_labels(y: Any, design: Design) -> Array:
     "The labels `y` as 0 for the first in sorted order and 1 for the second."
     labels = as_labels(y, design)
     if len(labels.classes) > 2:
-        raise ValueError(f"online learners take two classes, but y has {len(labels.classes)}")
+        raise ValueError(f"online learners take two labels, but y has {len(labels.classes)}")
     return labels.codes
 
 # %% ../nbs/3_applications/11_game.ipynb #51c6cb1d

@@ -71,7 +71,7 @@ def verdict(report: Report) -> str:
     return (
         f"The features {worth} for themselves: with the cost of learning their weights included,"
         f" they describe the labels in {abs(saving):.3g} {'fewer' if saving > 0 else 'more'} nats"
-        " than the class frequencies alone."
+        " than their frequencies alone."
     )
 
 # %% ../nbs/4_reference/10_report.ipynb #94f0dc9b
@@ -79,7 +79,7 @@ def _weights(fitted: Fit) -> list[str]:
     classes = list(map(printable, fitted.classes))
     rows = [[name, *(f"{w:.4g}" for w in row)] for name, row in zip(fitted.terms, fitted.table)]
     if len(classes) > 2:
-        return ["Weights, by class", *aligned([["", *classes], *rows])]
+        return ["Weights, by label", *aligned([["", *classes], *rows])]
     return [f"Weights, for the log-odds of {classes[1]} against {classes[0]}", *aligned(rows)]
 
 # %% ../nbs/4_reference/10_report.ipynb #53b4b960

@@ -56,7 +56,7 @@ class LeaveOneOut:
         logits = left_out_logits(sandwich)[0]
         estimate = targets.at(logits).loss / len(logits)
         if sandwich.classes > 2:
-            return cls(estimate, 0.0, math.inf, "the bounds are for two classes")
+            return cls(estimate, 0.0, math.inf, "the bounds are for two labels")
         U, c = whiten(dense(sandwich.form.Z), sandwich.H + sandwich.G2), found.point.variance
         own, longest = np.einsum("tj,tj->t", U, U), np.empty(len(U))
         rest = np.maximum(1 - c * own, 1e-12)
