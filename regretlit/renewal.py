@@ -45,7 +45,7 @@ def needed_effort(family: Family, rng: np.random.Generator) -> int:
     share = effective_share(
         draw_saturated(family, min(64 * family.dimension**2, 4096), rng, Clock()).logs
     )
-    return int(np.clip(0.2 / share, 1, 8))
+    return int(max(1, min(0.2 / share, 8, 24 / family.counts.mean())))
 
 # %% ../nbs/1_regret/28_renewal.ipynb #c2c8d7a4
 GONE = 1e3  # Taken from a log weight, it leaves nothing, yet a group of such weights gives no NaN.
