@@ -27,7 +27,7 @@ from .results import Array, Estimate
 from .vertices import vertex_seconds
 
 # %% auto #0
-__all__ = ['sample_by_labels']
+__all__ = ['filter_seconds', 'sample_by_labels']
 
 # %% ../nbs/1_regret/29_filtering.ipynb #54ef8a99
 def _propose(
@@ -126,6 +126,13 @@ def _particle_seconds(family: Family) -> float:
     known, D = has_known_part(family), family.dimension
     counting = 1.5 * _draws(family) * vertex_seconds(family) if known else 0.0
     return family.step_seconds * D * (200 if known or family.classes == 2 else 500) + counting
+
+
+def filter_seconds(family: Family, tol: float) -> float:
+    "Roughly how long the filter takes to reach `tol`, on one core."
+    D, T = family.dimension, family.counts.sum()
+    variance = D * math.log1p(T / D) / 3 * min(1, T / (4 * D))  # Of one particle
+    return float(_particle_seconds(family) * variance / tol**2)
 
 
 def sample_by_labels(family: Family, budget: Budget) -> Estimate:

@@ -13,9 +13,9 @@ import numpy as np
 from scipy.special import gammaincinv, ndtri
 
 from .averaging import Clock, effective_share, group_means
+from .ladder import log_density
 from .newton import Family
 from .results import Array
-from .tempering import log_density
 
 # %% auto #0
 __all__ = ['reach', 'Radial', 'shares', 'fit_radial', 'even_points', 'radial_estimates']

@@ -18,7 +18,7 @@ from .blocks import blocks
 from .comparators import Comparator
 from .driver import Result, serial_blas
 from .exact import exact_sum, log_seconds, multinomial_regret
-from .filtering import sample_by_labels
+from .filtering import filter_seconds, sample_by_labels
 from .geometry import Geometry
 from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
@@ -33,7 +33,8 @@ __all__ = ['MOST_WEIGHTS', 'on_geometry', 'minimax_regret', 'code_length']
 
 # %% ../nbs/1_regret/30_regret.ipynb #812e3497
 def _sample(family: Family, budget: Budget) -> Estimate:
-    found = None if family.comparator.unbounded else sample_by_weights(family, budget)
+    rival = filter_seconds(family, budget.tol)
+    found = None if family.comparator.unbounded else sample_by_weights(family, budget, rival)
     return found or sample_by_labels(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #e4731519

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,16 +18,15 @@ from regretlit.averaging import (
     average,
     effective_share,
     group_means,
-    log_mean,
     refuse_if_slow,
     resample,
 )
-from .chambers import log_cover
 from .cholesky import backward, factor, forward, log_det, transposed_times
 from .comparators import Comparator
+from .ladder import Rung, ladder, log_density
 from .newton import Family
+from .proposal import MODERATE, Mixture, Pilot, pilot, reach, weigh
 from .results import Array, Estimate
-from .tempering import Path, plan
 
 # %% auto #0
 __all__ = ['draw_labels', 'sample_by_weights']
@@ -84,49 +83,52 @@ def _as_ridge(family: Family) -> Family:
         ridge = math.sqrt(ridge * max(0.7 * determined, 1e-6) / radius**2)
     return replace(family, comparator=Comparator(ridge))
 
+# %% ../nbs/1_regret/25_reweighting.ipynb #0355e291
+def _smoothing(ridged: Family, rungs: list[Rung]) -> float:
+    best = max(rung.mass for rung in rungs)
+    for rung in rungs:
+        if rung.near < 2 * rung.free and rung.mass > best - 5 and np.median(rung.variances) > 100:
+            return float(rung.free / 2 / (ridged.counts @ np.sqrt(rung.variances)))
+    return 0.0
+
 
 def _correction(
-    family: Family,
-    ridged: Family,
-    W: Array,
-    log_pi: Array,
-    rng: np.random.Generator,
-    theta: float = 1 / 3,
+    family: Family, W: Array, smoothing: float, rng: np.random.Generator, theta: float = 1 / 3
 ) -> Array:
-    "The log of the importance weight, for labels drawn under each column of `W`."
-    A, totals = _draw_statistics(family, W, rng)
+    "The log of the importance weight times π, for labels drawn under each column of `W`."
+    (A, totals), ridged, m = _draw_statistics(family, W, rng), _as_ridge(family), family.classes
     lacking = (totals == 0).any(axis=1) & (family.metric == 0).any()
-    smoothed = A * np.where(
-        lacking, 1 - family.classes / (2 * family.counts.sum() + family.classes), 1
-    )
+    smoothed = A * (1 - np.maximum(smoothing, lacking * m / (2 * family.counts.sum() + m)))
     value, G, H = family.derivatives(W)
     slope = G - smoothed + ridged.penalty * W
     F = factor(H, ridged.penalty + np.zeros(W.shape))
-    least, centre = ridged.minimise(smoothed, W - backward(F, forward(F, slope.copy())), tol=1e-4)
-    if (again := lacking | (family.comparator != ridged.comparator)).any():
+    start = W if smoothing else W - backward(F, forward(F, slope.copy()))
+    least, centre = ridged.minimise(smoothed, start, tol=1e-4)
+    if (again := lacking | (smoothing > 0 or ridged is not family)).any():
         norms = np.sqrt(family.metric @ centre[:, again] ** 2)
         inside = centre[:, again] / np.maximum(1, norms / family.comparator.radius)
         least[again] = family.minimise(A[:, again], inside, tol=1e-6)[0]
     loss = value - (A * W).sum(axis=0)
-    return np.asarray(loss - least - log_pi + _log_posterior(ridged, W, slope, H, centre, theta))
+    return np.asarray(loss - least + _log_posterior(ridged, W, slope, H, centre, theta))
 
-# %% ../nbs/1_regret/25_reweighting.ipynb #0355e291
+# %% ../nbs/1_regret/25_reweighting.ipynb #f55a08d1
+class _Plan(NamedTuple):
+    family: Family
+    sample: Family  # Its π does the resampling
+    q: Mixture
+    log_total: float  # Roughly log ∫ π
+    smoothing: float
+
+
 def _task(
-    family: Family,
-    path: Path,
-    groups: int,
-    size: int,
-    keep: int,
-    rng: np.random.Generator,
-    clock: Clock,
+    plan: _Plan, groups: int, size: int, keep: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
-    W, log_pi, weights = path.draw(groups * size, groups, rng, clock)
-    chosen, weights = resample(weights, groups, keep, rng)
+    W, log_q, weights = weigh(plan.sample, plan.q, groups * size, rng, clock)
+    weights = np.logaddexp(weights, plan.log_total + math.log(0.1))
+    chosen, means = resample(weights, groups, keep, rng)
     clock.check()
-    ridged = replace(family, comparator=path.family.comparator)
-    return group_means(
-        weights + _correction(family, ridged, W[:, chosen], log_pi[chosen], rng), groups
-    )
+    gains = _correction(plan.family, W[:, chosen], plan.smoothing, rng)
+    return group_means(means + gains - (log_q + weights)[chosen], groups)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #71889fb0
 def _thinned(family: Family, size: int, rng: np.random.Generator) -> Family:
@@ -137,76 +139,46 @@ def _thinned(family: Family, size: int, rng: np.random.Generator) -> Family:
     return family.with_counts(family.counts / chance * (rng.random(len(chance)) < chance))
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #595c8a6f
-def _log_separable(ridged: Family) -> float:
-    "Roughly, the log of the number of labelings that the freest directions can separate."
-    P, n = ridged.penalty[:, 0], len(ridged.rows)
-    free = np.less(P, min(0.01, (len(P) / n) ** 2))
-    return log_cover(n, free.sum()) if P[free].any() else -math.inf
-
-
-def _evenness(family: Family, ridged: Family, path: Path, rng: np.random.Generator) -> float:
-    "The effective share of a pilot's corrections, or 0 if separable labelings may matter."
-    P, T = ridged.penalty, family.counts.sum()
-    if path.family is ridged and not path.stages and P[P > 0].min(initial=1) >= 0.02:
-        return 1.0
-    W, log_pi, weights = path.draw(192, 1, rng, Clock())
-    moderate = np.log1p(T / 10 / np.maximum(P, 1)).sum() / 2  # A low guess at log S
-    if _log_separable(ridged) > max(moderate - 3, log_mean(weights)[0] - 5):
-        return 0.0
-    some = resample(weights, 1, int(np.clip(0.01 / family.step_seconds, 32, 192)), rng)[0]
-    return effective_share(_correction(family, ridged, W[:, some], log_pi[some], rng))
+def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Rung], Pilot]:
+    "A sample of the rows, or all of them, with its ladder and its pilot."
+    n, size = len(ridged.rows), 500 + 20 * ridged.rows.shape[1]
+    while 3 * size < n and ridged.step_seconds > 5e-5:
+        sample, size = _thinned(ridged, size, rng), 4 * size
+        rungs = ladder(sample)
+        best = max(rung.mass for rung in rungs)
+        if all(rung.near > 4 * rung.free or rung.mass < best - 4 for rung in rungs):
+            found = pilot(sample, rungs, rng)
+            W = found.W[:, resample(found.weights, 1, 32, rng)[0]]
+            if effective_share(log_density(ridged, W) - log_density(sample, W)) > 0.6:
+                return sample, rungs, found
+    return ridged, (rungs := ladder(ridged)), pilot(ridged, rungs, rng)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #dea066d0
-def _prior_rows(ridged: Family) -> Array:
-    "Rows whose inner products are the covariances of their logits under the ridge alone."
-    P = ridged.penalty[: ridged.rows.shape[1], 0]
-    return np.asarray(ridged.rows[:, P > 0] / np.sqrt(P[P > 0]))
-
-
-def _isolated_dimensions(ridged: Family, rows: Array, variance: Array) -> float:
-    step = len(rows) // 256 + 1
-    probes, counts = step * np.flatnonzero(variance[::step] > 20), ridged.counts
-    squares = (rows[probes] @ rows.T) ** 2 / variance[probes, None] / (variance + 1e-300)
-    second, fourth = ((squares**power @ counts - 1) / counts.sum() for power in (1, 2))
-    isolated = probes[fourth > np.maximum(0.4 * second, 3.5 * second**2)]
-    return float(step * counts[isolated] @ (ridged.rows[isolated] ** 2).sum(axis=1) / counts.sum())
+def _sizes(plan: _Plan, share: float) -> tuple[int, int, int, int, float]:
+    "Groups in a task, draws and corrections in each, the fewest groups, and one group's seconds."
+    draw, step = plan.sample.step_seconds, plan.family.step_seconds
+    wild = reach(plan.sample) > MODERATE or share < 0.4
+    size = int(np.clip(8 / share, 64 if wild else 8, 1024))
+    keep = int(np.clip(size / 8 * math.sqrt(draw / step), 1, size // 4))
+    seconds = size * (draw + 2e-6) + 8 * keep * step
+    groups = int(np.clip(0.3 / seconds, max(2, 16 // keep * (step > 2e-3)), 16))  # Few are slow.
+    return groups, size, keep, int(np.clip(0.3 * wild / seconds, 32, 1024)), seconds
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
-def _choose_path(family: Family, ridged: Family, budget: Budget) -> Path | None:
-    (n, d), D, rng = family.rows.shape, family.dimension, budget.rng
-    if _log_separable(ridged) > log_cover(n, D) - 3:  # Every direction is all but free.
+def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -> Estimate | None:
+    "log S for a ridge or a radius, or `None` if that would take far more than `rival` seconds."
+    refuse_if_slow(400 * family.step_seconds, budget)
+    sample, rungs, found = _explore(ridged := _as_ridge(family), budget.rng)
+    if found.share < 0.05 and max(rung.mass for rung in rungs) > found.log_total + 20:
         return None
-    unrepeated = D > 20 and family.counts.sum() < 2 * n
-    most_stages = 30 if n >= (2 if unrepeated else 10) * d else 0
-    samples = [
-        _thinned(ridged, size, rng)
-        for size in (500 + 20 * d, 2000 + 80 * d)
-        if 3 * size < n and family.step_seconds > 5e-5
-    ]
-    tries = product([0, most_stages], samples)
-    for stages, sample in [*tries, (most_stages, ridged)]:
-        path = plan(sample, rng, stages, partial(refuse_if_slow, budget=budget))
-        if path and _evenness(family, ridged, path, rng) >= (0.15 if sample is ridged else 0.7):
-            return path
-    return None
+    smoothing = _smoothing(ridged, rungs) if sample is ridged else 0.0
+    plan = _Plan(family, sample, found.q, found.log_total, smoothing)
+    groups, size, keep, enough, seconds = _sizes(plan, found.share)
 
-# %% ../nbs/1_regret/25_reweighting.ipynb #dcaa0e5c
-def sample_by_weights(family: Family, budget: Budget) -> Estimate | None:
-    "log S for a ridge or a radius, or `None` if the penalty is too weak for this method."
-    step, ridged = family.step_seconds, _as_ridge(family)
-    refuse_if_slow(400 * step, budget)
-    variance = np.einsum("tj,tj->t", rows := _prior_rows(ridged), rows)
-    if step * family.dimension < 3e-4 and _isolated_dimensions(ridged, rows, variance) > 2.5:
-        return None
-    if (path := _choose_path(family, ridged, budget)) is None:
-        return None
-    draw = path.family.step_seconds * (1 + 7 * len(path.stages))
-    easy = family.dimension < 8 and draw > 1e-5  # Many rows for each weight make π smooth.
-    size = 64 if path.stages else 4 if draw > 2e-4 else 8 if easy else 16
-    keep = int(np.clip(size * draw / (4 * step), min(2, size // 4), size // 4))
-    seconds = size * draw + 8 * keep * step  # For one group
-    groups = int(
-        np.clip(0.3 / seconds, max(2, 16 // keep * (step > 2e-3)), 4 if path.stages else 16)
-    )  # Few lanes are slow.
-    enough = int(np.clip(0.2 / seconds, 32, 512)) if np.median(variance) > 40 else 32
-    return average(partial(_task, family, path, groups, size, keep), budget, enough=enough)
+    def too_slow(logs: Array) -> bool:
+        spread = np.subtract(*np.quantile(logs, [0.84, 0.5]))
+        return bool(seconds * math.expm1(min(spread**2, 50)) > budget.tol**2 * max(rival, 1))
+
+    task = partial(_task, plan, groups, size, keep)
+    estimate = average(task, budget, give_up=too_slow, enough=enough)
+    return estimate if estimate.converged or budget.seconds_left <= 0 else None
