@@ -18,6 +18,7 @@ from regretlit.averaging import (
     average,
     effective_share,
     group_means,
+    log_mean,
     refuse_if_slow,
     resample,
 )
@@ -154,31 +155,38 @@ def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Run
     return ridged, (rungs := ladder(ridged)), pilot(ridged, rungs, rng)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #dea066d0
-def _sizes(plan: _Plan, share: float) -> tuple[int, int, int, int, float]:
-    "Groups in a task, draws and corrections in each, the fewest groups, and one group's seconds."
+def _sizes(plan: _Plan, share: float, skewed: bool) -> tuple[int, int, int, float]:
+    "Groups in a task, draws and corrections in each group, and the seconds that a group takes."
     draw, step = plan.sample.step_seconds, plan.family.step_seconds
-    wild = reach(plan.sample) > MODERATE or share < 0.4
-    size = int(np.clip(8 / share, 64 if wild else 8, 1024))
-    keep = int(np.clip(size / 8 * math.sqrt(draw / step), 1, size // 4))
+    size = int(np.clip(8 / share, 64 if skewed else 8, 1024))
+    keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 4))
     seconds = size * (draw + 2e-6) + 8 * keep * step
-    groups = int(np.clip(0.3 / seconds, max(2, 16 // keep * (step > 2e-3)), 16))  # Few are slow.
-    return groups, size, keep, int(np.clip(0.3 * wild / seconds, 32, 1024)), seconds
+    fewest = max(2, 16 // keep * (step > 2e-3))  # Few lanes are slow.
+    return int(np.clip(0.3 / seconds, fewest, 16)), size, keep, seconds
+
+
+def _summary(skewed: bool, logs: Array) -> tuple[float, float]:
+    value, stderr = log_mean(logs)
+    return value, stderr * (1.25 if skewed else 1)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
 def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -> Estimate | None:
-    "log S for a ridge or a radius, or `None` if that would take far more than `rival` seconds."
+    "log S for a ridge or a radius, or `None` if that would take more than `rival` seconds."
     refuse_if_slow(400 * family.step_seconds, budget)
     sample, rungs, found = _explore(ridged := _as_ridge(family), budget.rng)
-    if found.share < 0.05 and max(rung.mass for rung in rungs) > found.log_total + 20:
+    affordable = budget.tol**2 * max(rival, 1)  # Seconds for each unit of variance
+    shortfall = max(rung.mass for rung in rungs) - found.log_total
+    if found.share < 0.05 and shortfall > 2.5 * math.log(affordable / family.step_seconds):
         return None
     smoothing = _smoothing(ridged, rungs) if sample is ridged else 0.0
     plan = _Plan(family, sample, found.q, found.log_total, smoothing)
-    groups, size, keep, enough, seconds = _sizes(plan, found.share)
+    skewed = reach(sample) > MODERATE or found.share < 0.4
+    groups, size, keep, seconds = _sizes(plan, found.share, skewed)
+    enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
 
     def too_slow(logs: Array) -> bool:
-        spread = np.subtract(*np.quantile(logs, [0.84, 0.5]))
-        return bool(seconds * math.expm1(min(spread**2, 50)) > budget.tol**2 * max(rival, 1))
+        return seconds * len(logs) * log_mean(logs)[1] ** 2 > affordable
 
     task = partial(_task, plan, groups, size, keep)
-    estimate = average(task, budget, give_up=too_slow, enough=enough)
+    estimate = average(task, budget, partial(_summary, skewed), too_slow, enough)
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
