@@ -66,7 +66,9 @@ def _project(K: Array, t: int, size: Array) -> None:
 
 
 @kernel
-def _outside(size: Array, tie: Array, chance: Array, tilt: Array) -> tuple[float, float, float]:
+def _outside(
+    size: Array, tie: Array, chance: Array, slant: float, tilt: Array
+) -> tuple[float, float, float]:
     "Fill `tilt`, zero for rows in the span. Returns the others' number, chance and tilt."
     outside = plain = total = tilted = 0.0
     for s in range(len(size)):
@@ -74,34 +76,38 @@ def _outside(size: Array, tie: Array, chance: Array, tilt: Array) -> tuple[float
         plain += chance[s] if size[s] > tie[s] else 0.0
         total += chance[s] * size[s]
     for s in range(len(size)):
-        tilt[s] = chance[s] * max(1.0, size[s] * plain / total) if size[s] > tie[s] else 0.0
+        factor = 1 - slant + slant * size[s] * plain / total
+        tilt[s] = chance[s] * factor if size[s] > tie[s] else 0.0
         tilted += tilt[s]
     return outside, plain, tilted
 
 # %% ../nbs/1_regret/27_chambers.ipynb #37211d95
 @kernel
-def _sequence(K: Array, size: Array, tie: Array, chance: Array, lean: bool, U: Array) -> None:
+def _sequence(K: Array, size: Array, tie: Array, chances: Array, U: Array) -> None:
     "Spend `K` and `size` on one sequence. Replaces `U` by rows, span sizes and log probabilities."
-    tilt, log_plain, ratio = np.empty(len(size)), 0.0, 1.0
-    outside, plain, tilted = _outside(size, tie, chance, tilt)
-    for j in range(len(K)):
+    tilt, log_plain, ratio, lean = np.empty(len(size)), 0.0, 1.0, U[1, 0] < 0.75
+    d = len(K)
+    for j in range(d):
+        outside, plain, tilted = _outside(size, tie, chances[j], 0.8 * (j < d - 1), tilt)
         point, t = U[0, j] * (tilted if lean else plain), 0
         for s in range(len(size)):
             if tilt[s] > 0:
-                point, t = point - (tilt[s] if lean else chance[s]), s
+                point, t = point - (tilt[s] if lean else chances[j, s]), s
                 if point < 0:
                     break
-        log_plain += np.log(chance[t] / plain)
-        ratio *= tilt[t] / tilted * plain / chance[t]
-        _project(K, t, size)
-        outside, plain, tilted = _outside(size, tie, chance, tilt)
-        U[0, j], U[1, j], U[2, j] = t, len(size) - outside, log_plain + np.log((1 + ratio) / 2)
+        log_plain += np.log(chances[j, t] / plain)
+        ratio *= tilt[t] / tilted * plain / chances[j, t]
+        U[0, j], U[1, j - 1] = t, len(size) - outside
+        U[2, j] = log_plain + np.log(0.25 + 0.75 * ratio)
+        if j < d - 1:
+            _project(K, t, size)
+    U[1, d - 1] = len(size)
 
 
 @kernel
-def _sequences(columns: Array, lengths: Array, tie: Array, chance: Array, U: Array) -> None:
+def _sequences(columns: Array, lengths: Array, tie: Array, chances: Array, U: Array) -> None:
     for draw in range(len(U)):
-        _sequence(columns.copy(), lengths.copy(), tie, chance, draw % 2 == 1, U[draw])
+        _sequence(columns.copy(), lengths.copy(), tie, chances, U[draw])
 
 # %% ../nbs/1_regret/27_chambers.ipynb #90f5f134
 class Sequences(NamedTuple):
@@ -115,12 +121,17 @@ class Sequences(NamedTuple):
     def draw(
         cls, rows: Array, chance: Array, draws: int, rng: np.random.Generator, clock: Clock
     ) -> Sequences:
-        "An even number of `draws` from `rows` of full rank. Odd ones are tilted."
+        "Draw from `rows` of full rank. `chance` has one value a row, or one for each pick of it."
         (n, d), lengths = rows.shape, (rows**2).sum(axis=1)
-        U, width = rng.random((draws, 1, d)).repeat(3, axis=1), 2 + 2 * (10**8 // (n * d * d))
+        U, width, chances = (
+            rng.random((draws, 3, d)),
+            1 + 2 * 10**8 // (n * d * d),
+            np.empty((d, n)),
+        )
+        chances[:] = chance
         for first in range(0, draws, width):
             clock.check()
-            _sequences(rows.T.copy(), lengths, TIE**2 * lengths, chance, U[first : first + width])
+            _sequences(rows.T.copy(), lengths, TIE**2 * lengths, chances, U[first : first + width])
         return cls(U[:, 0].astype(np.intp), U[:, 1], U[:, 2])
 
     def log_terms(self, T: int, held: int = 0) -> Array:
@@ -131,6 +142,6 @@ class Sequences(NamedTuple):
 
 
 def count_chambers(rows: Array, draws: int, rng: np.random.Generator) -> Array:
-    "An even number of log weights, whose mean is unbiased for R."
+    "Log weights, whose mean is unbiased for R."
     terms = Sequences.draw(rows, np.ones(len(rows)), draws, rng, Clock()).log_terms(len(rows))
     return group_means(terms, draws) + math.log(rows.shape[1])

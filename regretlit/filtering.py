@@ -91,9 +91,10 @@ def _renewing_filter(
     "For each group: the log of the estimate outside the known part, and that of the count."
     population, weights = Population.empty(family, groups * size), np.zeros(groups * size)
     fresh, renewed = np.ones(groups * size, bool), (D := family.dimension)
+    repeats = family.counts.mean() > 1.5
     while True:
         clock.check()
-        weights += _extend(population, max(D + 1, 2 * D - 3), ~fresh, rng)
+        weights += _extend(population, max(D + 1, 2 * D - 3), ~fresh | repeats, rng)
         if (t := population.counts.sum()) == family.counts.sum():
             break
         if t >= renewed * (1.2 if family.classes == 2 else 2):

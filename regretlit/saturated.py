@@ -11,7 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaln, xlogy
+from scipy.special import bdtrc, betaln, xlogy
 
 from .averaging import Clock, group_means
 from .chambers import TIE, Sequences, vertex_signs, whitened
@@ -43,6 +43,13 @@ def _mix(n: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     orders = np.log(n * (n - 1.0) / a / (n - a))  # C(n, a) / C(n - 2, a - 1)
     drawn = betaln(a - 0.5, n - a - 0.5) - math.log(math.pi)
     return a, xlogy(a, a / n) + xlogy(n - a, 1 - a / n) + orders - drawn
+
+# %% ../nbs/1_regret/27_saturated.ipynb #fde079cc
+def _chances(counts: Array, d: int) -> Array:
+    "The chance of each row at each of `d` picks."
+    M = 1.25 * (np.sqrt(counts) - 1) + 1e-9
+    mixed = 0.95 * bdtrc(np.arange(d), d, 1 / (1 + len(M) / (0.7 * M.sum())))[:, None]
+    return np.asarray(mixed * M / M.sum() + (1 - mixed) / len(M))
 
 # %% ../nbs/1_regret/27_saturated.ipynb #3e9e1e4f
 class Known(NamedTuple):
@@ -79,10 +86,10 @@ def _labelings(
 
 # %% ../nbs/1_regret/27_saturated.ipynb #ca565745
 def draw_saturated(family: Family, draws: int, rng: np.random.Generator, clock: Clock) -> Known:
-    "An even number of draws from the saturated labelings of a family with two labels."
+    "Draws from the saturated labelings of a family with two labels."
     rows, counts = whitened(family.rows, rng), family.counts.astype(int)
-    (T, d), chance = rows.shape, 0.1 + 0.9 * np.sqrt(counts)
-    sequences = Sequences.draw(rows, chance, draws, rng, clock)
+    T, d = rows.shape
+    sequences = Sequences.draw(rows, _chances(counts, d), draws, rng, clock)
     n, order = counts[sequences.picks], np.arange(1, d + 1)
     may_mix = np.logical_and.accumulate((n > 1) & (sequences.spanned == order), axis=1)
     ones, logs = np.zeros(n.shape, int), np.full(n.shape, -np.inf)

@@ -69,7 +69,7 @@ FAR = 0.5
 def _log_separable(geometry: Geometry, rng: np.random.Generator) -> float:
     "A low estimate of the log of the number of separable labelings with two labels."
     rows = geometry.rows[geometry.rows.any(axis=1)]
-    draws = 2 * int(min(128, 2e8 / (rows.size * rows.shape[1])))
+    draws = int(min(256, 4e8 / (rows.size * rows.shape[1])))
     if draws < 8:
         return 0.0
     value, stderr = log_mean(count_chambers(rows, draws, rng))
