@@ -97,6 +97,16 @@ class Rung(NamedTuple):
         mass, free = copies * F + math.log(radial) / 2, copies * (unheld**2).sum() + 1e-9
         return cls(gaussian, variances, mass, free, np.sqrt(closeness).sum())
 
+# %% ../nbs/1_regret/24_ladder.ipynb #9d6b19ec
+def _checked(family: Family, rung: Rung) -> Rung:
+    if family.classes <= 5:
+        return rung
+    (D, copies), B = (family.dimension, family.classes - 1), rung.gaussian.colour
+    white = np.random.default_rng(0).standard_normal((copies, len(B), 8))
+    entropy = copies * rung.gaussian.log_width + D / 2 * math.log(2 * math.pi * math.e)
+    bound = log_density(family, (B @ white).reshape(D, -1)).mean() + entropy
+    return rung._replace(mass=min(rung.mass, bound + D / 8))
+
 # %% ../nbs/1_regret/24_ladder.ipynb #d6a2f19f
 def ladder(family: Family) -> list[Rung]:
     "Gaussians of growing width that between them cover π."
@@ -107,7 +117,7 @@ def ladder(family: Family) -> list[Rung]:
             gaussian = Gaussian.of(ridge_matrix(family) + rho * omega)
             field = Field.of(family, variances := gaussian.variances(X))
             omega = field.omega * math.exp(2 * Gaussian.of(field.omega).log_width / len(omega))
-        rungs.append(rung := Rung.of(family, gaussian, variances, field))
+        rungs.append(rung := _checked(family, Rung.of(family, gaussian, variances, field)))
         near, best = field.curvatures.sum() / top, max(each.mass for each in rungs)
         most = rung.mass + max(0, rung.free / 2 - 1) * math.log(1 + 2 * near)
         if rung.free < 0.01 or near < min(0.5, T / 60) or most < best - 8 or len(rungs) > 150:

@@ -158,7 +158,9 @@ def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Run
 def _sizes(plan: _Plan, share: float, skewed: bool) -> tuple[int, int, int, float]:
     "Groups in a task, draws and corrections in each group, and the seconds that a group takes."
     draw, step = plan.sample.step_seconds, plan.family.step_seconds
-    size = int(np.clip(8 / share, 64 if skewed else 8, 1024))
+    # Where draws are cheap, take enough that one round of tasks should do.
+    least = 64 if skewed else 8 + min(24, 0.6 * plan.family.dimension) * (step < 5e-5)
+    size = int(np.clip(8 / share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 4))
     seconds = size * (draw + 2e-6) + 8 * keep * step
     fewest = max(2, 16 // keep * (step > 2e-3))  # Few lanes are slow.
