@@ -101,7 +101,8 @@ def average(
             numbers = takewhile(
                 lambda i: not i or budget.seconds_left > 0, range(len(found), wanted)
             )
-            for rows in results(attempt, numbers, n_jobs=budget.n_jobs, warm_up=0):
+            alone = math.inf if wanted == 1 else 0  # A lone task is quicker without the workers.
+            for rows in results(attempt, numbers, n_jobs=budget.n_jobs, warm_up=alone):
                 found += [] if rows is None else [rows]
                 bar.total = max(bar.total, bar.n + 2)  # It is full only when all is done.
                 bar.update()

@@ -189,6 +189,7 @@ def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -
     def too_slow(logs: Array) -> bool:
         return seconds * len(logs) * log_mean(logs)[1] ** 2 > affordable
 
-    task = partial(_task, plan, groups, size, keep)
-    estimate = average(task, budget, partial(_summary, skewed), too_slow, enough)
+    first = 1 if enough * seconds < 0.012 else 2  # Starting the workers would take longer.
+    task = partial(_task, plan, enough if first == 1 else groups, size, keep)
+    estimate = average(task, budget, partial(_summary, skewed), too_slow, enough, first)
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
