@@ -140,7 +140,7 @@ def sample_by_labels(family: Family, budget: Budget) -> Estimate:
     "log S for any comparator class, by the particle filter."
     seconds, known, D = _particle_seconds(family), has_known_part(family), family.dimension
     refuse_if_slow(4 * seconds, budget)
-    most = int(np.clip((8 if family.classes == 2 else 3) / seconds, 4, 1024))
+    most = int(np.clip((8 if known and family.classes == 2 else 3) / seconds, 4, 1024))
     largest = 5 if D >= 8 and not known else 3 if D <= 4 and known else 4
     size = 2 ** int(np.clip(math.log2((0.5 if known else 0.15) / seconds), 2, largest))
     one_pass = partial(_renewing_filter, needed_effort(family, budget.rng)) if known else _filter
