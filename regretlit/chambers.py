@@ -101,7 +101,7 @@ def _sequence(K: Array, size: Array, tie: Array, chances: Array, U: Array) -> No
         U[2, j] = log_plain + np.log(0.25 + 0.75 * ratio)
         if j < d - 1:
             _project(K, t, size)
-    U[1, d - 1] = len(size)
+    U[1, d - 1] = len(size)  # Each span is counted a pick late, and the last holds every row.
 
 
 @kernel
@@ -123,12 +123,8 @@ class Sequences(NamedTuple):
     ) -> Sequences:
         "Draw from `rows` of full rank. `chance` has one value a row, or one for each pick of it."
         (n, d), lengths = rows.shape, (rows**2).sum(axis=1)
-        U, width, chances = (
-            rng.random((draws, 3, d)),
-            1 + 2 * 10**8 // (n * d * d),
-            np.empty((d, n)),
-        )
-        chances[:] = chance
+        U, width = rng.random((draws, 3, d)), 1 + 2 * 10**8 // (n * d * d)
+        chances = chance * np.ones((d, n))
         for first in range(0, draws, width):
             clock.check()
             _sequences(rows.T.copy(), lengths, TIE**2 * lengths, chances, U[first : first + width])

@@ -16,7 +16,7 @@ from .newton import Family
 from .results import Array
 
 # %% auto #0
-__all__ = ['MODERATE', 'Mixture', 'weigh', 'reach', 'Pilot', 'pilot']
+__all__ = ['Mixture', 'weigh', 'moderate', 'Pilot', 'pilot']
 
 # %% ../nbs/1_regret/24_proposal.ipynb #b408c3b5
 class Mixture(NamedTuple):
@@ -87,13 +87,11 @@ def _odds(q: Mixture, W: Array, weights: Array, first: Array, newest: int) -> Ar
     return np.asarray(0.65 * learnt + spare)
 
 # %% ../nbs/1_regret/24_proposal.ipynb #9d9919b7
-def reach(family: Family) -> float:
-    "The largest standard deviation of a logit under the ridge alone."
+def moderate(family: Family) -> bool:
+    "Whether the ridge alone keeps the standard deviation of every logit under 25."
     P = ridge_matrix(family).diagonal()
-    return math.sqrt((family.rows**2 @ np.divide(1, P, out=np.zeros(len(P)), where=P > 0)).max())
-
-
-MODERATE = 25.0
+    variances = family.rows**2 @ np.divide(1, P, out=np.zeros(len(P)), where=P > 0)
+    return bool(variances.max() < 25**2)
 
 
 class Pilot(NamedTuple):
@@ -115,7 +113,7 @@ def pilot(family: Family, rungs: list[Rung], rng: np.random.Generator) -> Pilot:
     for left in range(rounds - 1, -1, -1):
         new, _, logs = weigh(family, q, lanes if len(weights) else min(lanes, 128), rng, Clock())
         W, weights, share = np.c_[W, new], np.r_[weights, logs], effective_share(logs)
-        done = not left or share > 0.4 and (rounds - left >= 4 or reach(family) < MODERATE)
+        done = not left or share > 0.4 and (rounds - left >= 4 or moderate(family))
         log_total, heaviest = log_mean(weights)[0], np.argsort(-logs)[: 6 * (not done)]
         added = [_around(family, new[:, i]) for i in heaviest if logs[i] > log_total + 1.4]
         gaussians += added

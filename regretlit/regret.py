@@ -33,8 +33,9 @@ __all__ = ['MOST_WEIGHTS', 'on_geometry', 'minimax_regret', 'code_length']
 
 # %% ../nbs/1_regret/30_regret.ipynb #812e3497
 def _sample(family: Family, budget: Budget) -> Estimate:
-    rival = filter_seconds(family, budget.tol)
-    found = None if family.comparator.unbounded else sample_by_weights(family, budget, rival)
+    if family.comparator.unbounded:
+        return sample_by_labels(family, budget)
+    found = sample_by_weights(family, budget, filter_seconds(family, budget.tol))
     return found or sample_by_labels(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #e4731519

@@ -26,7 +26,7 @@ from .cholesky import backward, factor, forward, log_det, transposed_times
 from .comparators import Comparator
 from .ladder import Rung, ladder, log_density
 from .newton import Family
-from .proposal import MODERATE, Mixture, Pilot, pilot, reach, weigh
+from .proposal import Mixture, Pilot, moderate, pilot, weigh
 from .results import Array, Estimate
 
 # %% auto #0
@@ -102,8 +102,10 @@ def _correction(
     smoothed = A * (1 - np.maximum(smoothing, lacking * m / (2 * family.counts.sum() + m)))
     value, G, H = family.derivatives(W)
     slope = G - smoothed + ridged.penalty * W
-    F = factor(H, ridged.penalty + np.zeros(W.shape))
-    start = W if smoothing else W - backward(F, forward(F, slope.copy()))
+    start = W
+    if not smoothing:  # Near separation a full Newton step could overshoot.
+        F = factor(H, ridged.penalty + np.zeros(W.shape))
+        start = W - backward(F, forward(F, slope.copy()))
     least, centre = ridged.minimise(smoothed, start, tol=1e-4)
     if (again := lacking | (smoothing > 0 or ridged is not family)).any():
         norms = np.sqrt(family.metric @ centre[:, again] ** 2)
@@ -182,7 +184,7 @@ def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -
         return None
     smoothing = _smoothing(ridged, rungs) if sample is ridged else 0.0
     plan = _Plan(family, sample, found.q, found.log_total, smoothing)
-    skewed = reach(sample) > MODERATE or found.share < 0.4
+    skewed = not moderate(sample) or found.share < 0.4
     groups, size, keep, seconds = _sizes(plan, found.share, skewed)
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
 
