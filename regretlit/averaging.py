@@ -64,7 +64,7 @@ class Budget:
 
 @dataclass
 class Clock:
-    "Lets a long task find out that it is no longer wanted."
+    "Lets a long task find out that its time is up."
 
     deadline: float = math.inf
 
@@ -76,9 +76,9 @@ class Clock:
 Task = Callable[[np.random.Generator, Clock], Array]
 
 
-def _attempt(task: Task, seed: int, clocks: tuple[Clock, Clock], number: int) -> Array | None:
+def _attempt(task: Task, seed: int, deadline: float, number: int) -> Array | None:
     try:
-        return task(np.random.default_rng([seed, number]), clocks[number > 0])
+        return task(np.random.default_rng([seed, number]), Clock(deadline) if number else Clock())
     except TimeoutError:
         return None
 
@@ -92,11 +92,11 @@ def average(
     first: int = 2,  # Tasks in the first round
 ) -> Estimate:
     "Run `task` until the standard error is within `budget.tol`, or the time is up."
-    clocks, tol = (Clock(), Clock(budget.deadline)), min(budget.tol, 0.15)
-    attempt = partial(_attempt, task, int(budget.rng.integers(2**63)), clocks)
+    tol = min(budget.tol, 0.15)
+    attempt = partial(_attempt, task, int(budget.rng.integers(2**63)), budget.deadline)
     found: list[Array] = []
-    wanted, bar, start = first, progress("Sampling", first), time.time()
-    try:
+    wanted, start = first, time.time()
+    with progress("Sampling", first) as bar:
         while True:
             numbers = takewhile(
                 lambda i: not i or budget.seconds_left > 0, range(len(found), wanted)
@@ -116,9 +116,6 @@ def average(
             time_allows = (budget.deadline - start) / max(time.time() - start, 1e-6)
             bar.total = math.ceil(wanted * min(growth, time_allows, 1e6))
             wanted = 2 * math.ceil(wanted * min(growth, 6 if wanted < 16 else 1.5) / 2)
-    finally:
-        clocks[0].deadline = clocks[1].deadline = -math.inf  # After Ctrl-C, stop the workers too.
-        bar.close()
 
 # %% ../nbs/1_regret/23_averaging.ipynb #27add086
 def add_up(known: float, parts: list[Callable[[Budget], Estimate]], budget: Budget) -> Estimate:

@@ -5,9 +5,11 @@
 # %% ../nbs/0_foundations/13_driver.ipynb #bf4cfa52
 from __future__ import annotations
 
+import ctypes
 import math
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
@@ -20,7 +22,7 @@ Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
 # %% auto #0
-__all__ = ['Argument', 'Result', 'serial_blas', 'check_jobs', 'progress', 'results']
+__all__ = ['Argument', 'Result', 'serial_blas', 'check_jobs', 'stop_thread', 'progress', 'results']
 
 # %% ../nbs/0_foundations/13_driver.ipynb #b255347f
 @cache
@@ -61,6 +63,29 @@ def _workers(n_jobs: int | None) -> int:
     backend, configured = import_module("joblib.parallel").get_active_backend()
     return n_jobs or configured or (1 if backend.nesting_level else -1)
 
+# %% ../nbs/0_foundations/13_driver.ipynb #eb8ad940
+def stop_thread(ident: int) -> None:
+    "Raise `SystemExit` in another thread."
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(SystemExit))
+
+
+_busy: set[tuple[uuid.UUID, int]] = set()  # Each job with each of its threads in this process
+
+
+def _noted(job: uuid.UUID, task: Callable[[Argument], Result], argument: Argument) -> Result:
+    entry = job, threading.get_ident()
+    try:
+        _busy.add(entry)
+        return task(argument)
+    finally:
+        _busy.discard(entry)
+
+
+def _abandon(job: uuid.UUID) -> None:
+    for owner, ident in _busy.copy():
+        if owner == job:
+            stop_thread(ident)
+
 # %% ../nbs/0_foundations/13_driver.ipynb #b5805b84
 def _run(
     task: Callable[[Any], Any], arguments: Iterator[Any], n_jobs: int | None, warm_up: float
@@ -73,8 +98,12 @@ def _run(
         from joblib import Parallel, delayed
 
         workers = Parallel(_workers(n_jobs), prefer="threads", return_as="generator", batch_size=1)
-        # Dask would park a bare array argument on one worker, and lose it with that worker.
-        yield from workers(delayed(partial(task, each))() for each in chain([argument], arguments))
+        job, rest = uuid.uuid4(), chain([argument], arguments)
+        try:
+            # Dask would park a bare array argument on one worker, and lose it with that worker.
+            yield from workers(delayed(partial(_noted, job, task, each))() for each in rest)
+        finally:
+            _abandon(job)
 
 # %% ../nbs/0_foundations/13_driver.ipynb #0adc39f4
 def progress(description: str, total: float | None) -> Any:

@@ -6,12 +6,11 @@
 from __future__ import annotations
 
 import contextvars
-import ctypes
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from .driver import Result
+from .driver import Result, stop_thread
 
 # %% auto #0
 __all__ = ['interruptible']
@@ -37,8 +36,7 @@ def _apart(work: Callable[[], Result]) -> Result:
             thread.join(0.1)  # On Windows an endless wait is deaf too.
     except BaseException:
         if not outcome.done():
-            stop = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(*stop)
+            stop_thread(thread.ident or 0)
         raise
     return outcome.result()
 
