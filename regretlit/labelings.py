@@ -13,9 +13,9 @@ import numpy as np
 from scipy.special import gammaln
 
 from .cholesky import factor, variances
+from .correction import draw_labels
 from .newton import Family
 from .results import Array
-from .reweighting import draw_labels
 
 # %% auto #0
 __all__ = ['FIT_TOLERANCE', 'guess', 'Urn', 'Population', 'choose_rows', 'move']

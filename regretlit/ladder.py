@@ -20,7 +20,7 @@ __all__ = ['log_density', 'Gaussian', 'bend', 'Field', 'ridge_matrix', 'Rung', '
 
 # %% ../nbs/1_regret/24_ladder.ipynb #5371015f
 def log_density(family: Family, W: Array) -> Array:
-    "log π at each column of `W`."
+    "log J at each column of `W`."
     P = family.penalty
     root = log_det(factor(family.derivatives(W)[2], P + np.zeros(W.shape)))
     return np.asarray(root - P[:, 0] @ W**2 / 2 - len(W) / 2 * math.log(2 * math.pi))
@@ -82,7 +82,7 @@ def ridge_matrix(family: Family) -> Array:
 class Rung(NamedTuple):
     gaussian: Gaussian
     variances: Array  # Of each distinct row's logit
-    mass: float  # Roughly, the log of π's mass at this scale
+    mass: float  # Roughly, the log of J's mass at this scale
     free: float  # k
     near: float  # About how many distinct rows lie near the boundary
 
@@ -109,7 +109,7 @@ def _checked(family: Family, rung: Rung) -> Rung:
 
 # %% ../nbs/1_regret/24_ladder.ipynb #d6a2f19f
 def ladder(family: Family) -> list[Rung]:
-    "Gaussians of growing width that between them cover π."
+    "Gaussians of growing width that between them cover J."
     (X, T), (top, _) = (family.rows, family.counts.sum()), bend(family)
     omega, rho, step, rungs = np.eye(X.shape[1]), X.shape[1] / 0.3, 0.0, list[Rung]()
     while True:

@@ -101,7 +101,7 @@ def _accept(
     cap = min(1.0, math.sqrt((100 + 16 * reach) / (length + 1e-300)))
     for j in range(len(W)):
         W[j, at] = trial[j, i]
-        step[j, at] = -0.6 * trial[j, i] if radial > 3 + value / 2 else cap * S[j, i]
+        step[j, at] = -0.6 * trial[j, i] if radial > 3 + abs(value) / 2 else cap * S[j, i]
 
 # %% ../nbs/0_foundations/17_newton.ipynb #71c29711
 @kernel
@@ -139,7 +139,8 @@ def _minimise(
             rounds[at] += 1
             if value[i] < least[at]:
                 _accept(W, step, at, trial, S, G, i, value[i])
-                least[at], kappa[0, at], size[at] = value[i], multiplier[i], 1.0
+                least[at], kappa[0, at] = value[i], multiplier[i]
+                size[at] = min(1.0, 3 * size[at]) if size[at] else 1.0
                 done = gain[i] < tol
                 if separated[i] and radius == np.inf:
                     least[at], done = 0.0, True

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -16,9 +16,17 @@ from .newton import Family
 from .results import Array
 
 # %% auto #0
-__all__ = ['Mixture', 'weigh', 'moderate', 'Pilot', 'pilot']
+__all__ = ['Proposal', 'Mixture', 'weigh', 'around', 'moderate', 'Pilot', 'pilot']
 
 # %% ../nbs/1_regret/24_proposal.ipynb #b408c3b5
+class Proposal(Protocol):
+    "A density q over the weights, from which we can draw."
+
+    def draw(self, copies: int, lanes: int, rng: np.random.Generator) -> Array: ...
+
+    def log_q(self, W: Array) -> Array: ...
+
+# %% ../nbs/1_regret/24_proposal.ipynb #07e9d46f
 class Mixture(NamedTuple):
     "Centred Gaussians, stacked, and their log probabilities."
 
@@ -45,21 +53,24 @@ class Mixture(NamedTuple):
         squares = np.einsum("akjl,akjl->lk", white, white)
         return np.asarray(self.logs + len(white) * heights.sum(axis=1) - squares / 2)
 
+    def log_q(self, W: Array) -> Array:
+        return group_means(self.log_terms(W), W.shape[1]) + math.log(len(self.logs))
+
 # %% ../nbs/1_regret/24_proposal.ipynb #124c58c3
 def weigh(
-    family: Family, q: Mixture, lanes: int, rng: np.random.Generator, clock: Clock
+    family: Family, q: Proposal, lanes: int, rng: np.random.Generator, clock: Clock
 ) -> tuple[Array, Array, Array]:
-    "Draws from `q`, with log q and log π/q at each."
+    "Draws from `q`, with log q and log J/q at each."
     W, parts = q.draw(family.classes - 1, lanes, rng), []
     for some in np.array_split(W, math.ceil(lanes / np.clip(2**24 / len(W) ** 2, 16, 256)), axis=1):
         clock.check()
-        log_q = group_means(q.log_terms(some), some.shape[1]) + math.log(len(q.logs))
+        log_q = q.log_q(some)
         parts.append([log_q, log_density(family, some) - log_q])
     log_q, weights = np.concatenate(parts, axis=1)
     return W, log_q, weights
 
 # %% ../nbs/1_regret/24_proposal.ipynb #cca9d945
-def _around(family: Family, w: Array) -> Gaussian:
+def around(family: Family, w: Array) -> Gaussian:
     "A Gaussian whose logits are about 1.4 times as large as those of `w`."
     X, c = family.rows, bend(family)[1]
     squares = ((X @ w.reshape(family.classes - 1, -1).T) ** 2).mean(axis=1)
@@ -88,22 +99,23 @@ def _odds(q: Mixture, W: Array, weights: Array, first: Array, newest: int) -> Ar
 
 # %% ../nbs/1_regret/24_proposal.ipynb #9d9919b7
 def moderate(family: Family) -> bool:
-    "Whether the ridge alone keeps the standard deviation of every logit under 25."
+    "Whether the ridge alone keeps the standard deviation of every logit under 25, intercept aside."
     P = ridge_matrix(family).diagonal()
     variances = family.rows**2 @ np.divide(1, P, out=np.zeros(len(P)), where=P > 0)
     return bool(variances.max() < 25**2)
 
 
 class Pilot(NamedTuple):
-    q: Mixture
+    q: Proposal
     share: float  # The effective share of the latest weights
-    log_total: float  # An estimate of log ∫ π
+    log_total: float  # An estimate of log ∫ J
     W: Array  # Its draws
     weights: Array  # Their log weights
+    seconds: float  # A model of the time that one draw from `q` takes
 
 # %% ../nbs/1_regret/24_proposal.ipynb #a8f884d2
 def pilot(family: Family, rungs: list[Rung], rng: np.random.Generator) -> Pilot:
-    "A mixture close to π, starting from `rungs`."
+    "A mixture close to J, starting from `rungs`."
     masses = np.array([rung.mass for rung in rungs]) - max(rung.mass for rung in rungs)
     gaussians = [rung.gaussian for rung, mass in zip(rungs, masses) if mass > -16]
     first = np.exp(0.6 * masses[masses > -16])  # Flattened, since the masses are rough.
@@ -115,10 +127,10 @@ def pilot(family: Family, rungs: list[Rung], rng: np.random.Generator) -> Pilot:
         W, weights, share = np.c_[W, new], np.r_[weights, logs], effective_share(logs)
         done = not left or share > 0.4 and (rounds - left >= 4 or moderate(family))
         log_total, heaviest = log_mean(weights)[0], np.argsort(-logs)[: 6 * (not done)]
-        added = [_around(family, new[:, i]) for i in heaviest if logs[i] > log_total + 1.4]
+        added = [around(family, new[:, i]) for i in heaviest if logs[i] > log_total + 1.4]
         gaussians += added
         wider = Mixture.of(gaussians, np.r_[np.exp(q.logs), np.full(len(added), 0.05)])
         q = Mixture.of(gaussians, _odds(wider, W, weights, first, len(added)))
         if done:
             break
-    return Pilot(q, share, log_total, W, weights)
+    return Pilot(q, share, log_total, W, weights, family.step_seconds)

@@ -6,8 +6,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,105 +21,24 @@ from regretlit.averaging import (
     refuse_if_slow,
     resample,
 )
-from .cholesky import backward, factor, forward, log_det, transposed_times
-from .comparators import Comparator
+from .correction import Smoothing, as_ridge, log_correction
 from .ladder import Rung, ladder, log_density
 from .newton import Family
-from .proposal import Mixture, Pilot, moderate, pilot, weigh
+from .proposal import Pilot, Proposal, moderate, pilot, weigh
+from .pseudodata import second_pilot
 from .results import Array, Estimate
+from .spanning import Spanning
 
 # %% auto #0
-__all__ = ['draw_labels', 'sample_by_weights']
+__all__ = ['sample_by_weights']
 
-# %% ../nbs/1_regret/25_reweighting.ipynb #a66b9027
-def _log_posterior(
-    family: Family, W: Array, slope: Array, H: Array, centre: Array, theta: float
-) -> Array:
-    "log r at `W`, where the penalised loss has gradient `slope` and H is as given."
-    P, H_centre = family.penalty + np.zeros(W.shape), family.derivatives(centre)[2]
-    F = factor(H_centre, P)
-    white = (1 - theta) * transposed_times(F, W - centre) + theta * forward(F, slope.copy())
-    jacobian = 2 * log_det(factor((1 - theta) * H_centre + theta * H, P)) - log_det(F)
-    return np.asarray(jacobian - (white**2).sum(axis=0) / 2 - len(W) / 2 * math.log(2 * math.pi))
-
-# %% ../nbs/1_regret/25_reweighting.ipynb #3b1bc000
-def draw_labels(odds: Array, counts: Array, rng: np.random.Generator) -> Array:
-    "Counts of labels for rows that occur `counts` times. Both arrays are rows × lanes × labels."
-    labels = np.moveaxis(odds, 2, 0)
-    total, Y = sum(labels), np.empty(odds.shape)
-    point, below = rng.random(odds.shape[:2]) * total, np.ones(odds.shape[:2], bool)
-    for c, share in enumerate(labels):
-        point -= share
-        above = (point >= 0) & (c < len(labels) - 1)
-        Y[:, :, c], below = below & ~above, above
-    if (many := counts > 1).any():
-        shares = odds[many] / np.asarray(total)[many, :, None]
-        Y[many] = rng.multinomial(counts[many, None].astype(int), shares)
-    return Y
-
-
-def _draw_statistics(family: Family, W: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-    "The statistics of labels drawn under each column of `W`, and how often each label came up."
-    A, totals = np.zeros(W.shape), np.zeros((W.shape[1], family.classes))
-    for start in range(0, len(family.rows), 512):
-        rows = slice(start, start + 512)
-        logits = family.logits(W, family.rows[rows])
-        top = reduce(np.maximum, np.moveaxis(logits, 2, 0))
-        Y = draw_labels(np.exp(logits - top[:, :, None]), family.counts[rows], rng)
-        A += family.statistics_of_counts(Y, rows)
-        totals += Y.sum(axis=0)
-    return A, totals
-
-# %% ../nbs/1_regret/25_reweighting.ipynb #8b27efdb
-def _as_ridge(family: Family) -> Family:
-    "The family itself, or if it has a radius, the ridge that resembles it."
-    radius, information = family.comparator.radius, family.counts.sum() / 6
-    if radius == math.inf:
-        return family
-    metric = family.metric[family.metric > 0]
-    ridge = max(1, len(metric)) / radius**2
-    for _ in range(20):
-        determined = np.sum(information / (information + ridge * metric))
-        ridge = math.sqrt(ridge * max(0.7 * determined, 1e-6) / radius**2)
-    return replace(family, comparator=Comparator(ridge))
-
-# %% ../nbs/1_regret/25_reweighting.ipynb #0355e291
-def _smoothing(ridged: Family, rungs: list[Rung]) -> float:
-    best = max(rung.mass for rung in rungs)
-    for rung in rungs:
-        if rung.near < 2 * rung.free and rung.mass > best - 5 and np.median(rung.variances) > 100:
-            return float(rung.free / 2 / (ridged.counts @ np.sqrt(rung.variances)))
-    return 0.0
-
-
-def _correction(
-    family: Family, W: Array, smoothing: float, rng: np.random.Generator, theta: float = 1 / 3
-) -> Array:
-    "The log of the importance weight times π, for labels drawn under each column of `W`."
-    (A, totals), ridged, m = _draw_statistics(family, W, rng), _as_ridge(family), family.classes
-    lacking = (totals == 0).any(axis=1) & (family.metric == 0).any()
-    smoothed = A * (1 - np.maximum(smoothing, lacking * m / (2 * family.counts.sum() + m)))
-    value, G, H = family.derivatives(W)
-    slope = G - smoothed + ridged.penalty * W
-    start = W
-    if not smoothing:  # Near separation a full Newton step could overshoot.
-        F = factor(H, ridged.penalty + np.zeros(W.shape))
-        start = W - backward(F, forward(F, slope.copy()))
-    least, centre = ridged.minimise(smoothed, start, tol=1e-4)
-    if (again := lacking | (smoothing > 0 or ridged is not family)).any():
-        norms = np.sqrt(family.metric @ centre[:, again] ** 2)
-        inside = centre[:, again] / np.maximum(1, norms / family.comparator.radius)
-        least[again] = family.minimise(A[:, again], inside, tol=1e-6)[0]
-    loss = value - (A * W).sum(axis=0)
-    return np.asarray(loss - least + _log_posterior(ridged, W, slope, H, centre, theta))
-
-# %% ../nbs/1_regret/25_reweighting.ipynb #f55a08d1
+# %% ../nbs/1_regret/25_reweighting.ipynb #ea8cbe87
 class _Plan(NamedTuple):
     family: Family
-    sample: Family  # Its π does the resampling
-    q: Mixture
-    log_total: float  # Roughly log ∫ π
-    smoothing: float
+    sample: Family  # Its J does the resampling
+    q: Proposal
+    log_total: float  # Roughly log ∫ J
+    smoothing: Smoothing
 
 
 def _task(
@@ -130,7 +48,7 @@ def _task(
     weights = np.logaddexp(weights, plan.log_total + math.log(0.1))
     chosen, means = resample(weights, groups, keep, rng)
     clock.check()
-    gains = _correction(plan.family, W[:, chosen], plan.smoothing, rng)
+    gains = log_correction(plan.family, W[:, chosen], plan.smoothing, rng)
     return group_means(means + gains - (log_q + weights)[chosen], groups)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #71889fb0
@@ -157,14 +75,14 @@ def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Run
     return ridged, (rungs := ladder(ridged)), pilot(ridged, rungs, rng)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #dea066d0
-def _sizes(plan: _Plan, share: float, skewed: bool) -> tuple[int, int, int, float]:
+def _sizes(family: Family, found: Pilot, skewed: bool) -> tuple[int, int, int, float]:
     "Groups in a task, draws and corrections in each group, and the seconds that a group takes."
-    draw, step = plan.sample.step_seconds, plan.family.step_seconds
+    draw, step = found.seconds, family.step_seconds
     # Where draws are cheap, take enough that one round of tasks should do.
-    least = 64 if skewed else 8 + min(24, 0.6 * plan.family.dimension) * (step < 5e-5)
-    size = int(np.clip(8 / share, least, 1024))
-    keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 4))
-    seconds = size * (draw + 2e-6) + 8 * keep * step
+    least = 64 if skewed else 8 + min(24, 0.6 * family.dimension) * (step < 5e-5)
+    size = int(np.clip(8 / found.share, least, 1024))
+    keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
+    seconds = size * (draw + 2e-6) + 9 * keep * step
     fewest = max(2, 16 // keep * (step > 2e-3))  # Few lanes are slow.
     return int(np.clip(0.3 / seconds, fewest, 16)), size, keep, seconds
 
@@ -174,24 +92,37 @@ def _summary(skewed: bool, logs: Array) -> tuple[float, float]:
     return value, stderr * (1.25 if skewed else 1)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
-def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -> Estimate | None:
-    "log S for a ridge or a radius, or `None` if that would take more than `rival` seconds."
-    refuse_if_slow(400 * family.step_seconds, budget)
-    sample, rungs, found = _explore(ridged := _as_ridge(family), budget.rng)
-    affordable = budget.tol**2 * max(rival, 1)  # Seconds for each unit of variance
-    shortfall = max(rung.mass for rung in rungs) - found.log_total
-    if found.share < 0.05 and shortfall > 2.5 * math.log(affordable / family.step_seconds):
-        return None
-    smoothing = _smoothing(ridged, rungs) if sample is ridged else 0.0
-    plan = _Plan(family, sample, found.q, found.log_total, smoothing)
-    skewed = not moderate(sample) or found.share < 0.4
-    groups, size, keep, seconds = _sizes(plan, found.share, skewed)
+def _run(plan: _Plan, found: Pilot, budget: Budget, rival: float) -> Estimate | None:
+    "Sample until done or out of time, or `None` if that would take over `rival` seconds."
+    skewed = not moderate(plan.sample) or found.share < 0.4
+    groups, size, keep, seconds = _sizes(plan.family, found, skewed)
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
 
     def too_slow(logs: Array) -> bool:
-        return seconds * len(logs) * log_mean(logs)[1] ** 2 > affordable
+        return seconds * len(logs) * (log_mean(logs)[1] / budget.tol) ** 2 > max(rival, 1)
 
     first = 1 if enough * seconds < 0.012 else 2  # Starting the workers would take longer.
     task = partial(_task, plan, enough if first == 1 else groups, size, keep)
     estimate = average(task, budget, partial(_summary, skewed), too_slow, enough, first)
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
+
+# %% ../nbs/1_regret/25_reweighting.ipynb #04cafbad
+def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -> Estimate | None:
+    "log S for a ridge or a radius, or `None` if that would take more than `rival` seconds."
+    refuse_if_slow(400 * family.step_seconds, budget)
+    sample, rungs, found = _explore(ridged := as_ridge(family), rng := budget.rng)
+    smoothing = Smoothing.of(ridged, rungs) if sample is ridged else Smoothing()
+    plan = _Plan(family, sample, found.q, found.log_total, smoothing)
+    lopsided = family.classes > 2 and not moderate(sample)
+    if lopsided and smoothing.share and rival < 3:
+        return None
+    if found.share > 0.05 and not (lopsided or smoothing.share and family.step_seconds < 1e-4):
+        by_noise = (200 * sample.step_seconds + 50 * family.step_seconds) / budget.tol**2
+        if estimate := _run(plan, found, budget, min(rival, by_noise)):
+            return estimate
+    found = second_pilot(sample, rungs, found, [Spanning.of(sample, rng)] if lopsided else [], rng)
+    W = found.W[:, resample(0.7 * found.weights, 1, 32, rng)[0]]
+    typical = np.median(log_correction(family, W, smoothing, rng) - log_density(sample, W))
+    if typical < -min(10, 3 + math.log1p(rival)):
+        return None
+    return _run(plan._replace(q=found.q, log_total=found.log_total), found, budget, 2 * rival)
