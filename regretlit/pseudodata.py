@@ -12,7 +12,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import logsumexp, softmax
 
-from .averaging import Clock, effective_share, log_mean, resample
+from .averaging import Budget, Clock, effective_share, log_mean, resample
 from .cholesky import factor, log_det
 from .comparators import Comparator
 from .ladder import Field, Gaussian, Rung, bend, ridge_matrix
@@ -125,10 +125,10 @@ def second_pilot(
     rungs: list[Rung],
     first: Pilot,
     others: list[Proposal],
-    rng: np.random.Generator,
+    budget: Budget,
 ) -> Pilot:
     "A proposal closer to J than that of the `first` pilot, at about ten times the cost a draw."
-    fits = _auditions(family, rungs, first.log_total, rng)
+    fits = _auditions(family, rungs, first.log_total, rng := budget.rng)
     parts = 1 + len(others) + len(fits)
     q = Blend([first.q, *others], fits, np.full(parts, 1 / parts))
     W, weights = first.W[:, :0], np.empty(0)
@@ -137,7 +137,7 @@ def second_pilot(
     for left in range(rounds - 1, -1, -1):
         new, _, logs = weigh(family, q, lanes, rng, Clock())
         W, weights, share = np.c_[W, new], np.r_[weights, logs], effective_share(logs)
-        done = not left or share > 0.25 and rounds - left >= 3
+        done = not left or budget.seconds_left < 0 or share > 0.25 and rounds - left >= 3
         log_total, heaviest = log_mean(weights)[0], np.argsort(-logs)[: 2 * (not done)]
         arms = [around(family, new[:, i]) for i in heaviest if logs[i] > log_total + 3.5]
         q = _improved(q, [NoisyFit.like(family, arm) for arm in arms], W, weights, rng)

@@ -120,7 +120,8 @@ def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -
         by_noise = (200 * sample.step_seconds + 50 * family.step_seconds) / budget.tol**2
         if estimate := _run(plan, found, budget, min(rival, by_noise)):
             return estimate
-    found = second_pilot(sample, rungs, found, [Spanning.of(sample, rng)] if lopsided else [], rng)
+    others: list[Proposal] = [Spanning.of(sample, budget)] if lopsided else []
+    found = second_pilot(sample, rungs, found, others, budget)
     W = found.W[:, resample(0.7 * found.weights, 1, 32, rng)[0]]
     typical = np.median(log_correction(family, W, smoothing, rng) - log_density(sample, W))
     if typical < -min(10, 3 + math.log1p(rival)):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
+from .averaging import Budget
 from .comparators import contrasts
 from .ladder import ladder
 from .newton import Family
@@ -40,10 +41,12 @@ class Spanning(NamedTuple):
     pair: Proposal  # q₂
 
     @classmethod
-    def of(cls, family: Family, rng: np.random.Generator) -> Spanning:
+    def of(cls, family: Family, budget: Budget) -> Spanning:
         two = replace(family, contrasts=contrasts(2), metric=family.metric[: family.rows.shape[1]])
         rungs = ladder(two)
-        return cls(family.contrasts, second_pilot(two, rungs, pilot(two, rungs, rng), [], rng).q)
+        return cls(
+            family.contrasts, second_pilot(two, rungs, pilot(two, rungs, budget.rng), [], budget).q
+        )
 
     def draw(self, copies: int, lanes: int, rng: np.random.Generator) -> Array:
         steps = self.pair.draw(1, copies * lanes, rng).T.reshape(copies, lanes, -1)

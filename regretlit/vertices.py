@@ -63,7 +63,7 @@ def _labels(L: Array, first: int, V: Array) -> Array:
 
 @kernel
 def _log_rank(L: Array, first: int, V: Array) -> float:
-    "log Π 1/n_j for that labeling."
+    "log Π 1/N_j for that labeling."
     new = np.zeros(len(V))
     for t, label in enumerate(_labels(L, first, V)):
         for c in range(L.shape[1]):
@@ -78,7 +78,7 @@ def _log_rank(L: Array, first: int, V: Array) -> float:
 # %% ../nbs/1_regret/27_vertices.ipynb #254c7322
 @kernel
 def _discount(L: Array, first: int, V: Array) -> float:
-    "The log of the factor by which labels that tie in every row raise Π n_j, roughly."
+    "The log of the factor by which labels that tie in every row raise Π N_j, roughly."
     m, total, extra = L.shape[1], 0.0, np.zeros(len(V))
     for a in range(m):
         for b in range(a):
