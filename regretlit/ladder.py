@@ -108,7 +108,7 @@ def _checked(family: Family, rung: Rung) -> Rung:
     return rung._replace(mass=min(rung.mass, bound + D / 8))
 
 # %% ../nbs/1_regret/24_ladder.ipynb #d6a2f19f
-def ladder(family: Family) -> list[Rung]:
+def ladder(family: Family, whole: bool = False) -> list[Rung]:
     "Gaussians of growing width that between them cover J."
     (X, T), (top, _) = (family.rows, family.counts.sum()), bend(family)
     omega, rho, step, rungs = np.eye(X.shape[1]), X.shape[1] / 0.3, 0.0, list[Rung]()
@@ -120,7 +120,8 @@ def ladder(family: Family) -> list[Rung]:
         rungs.append(rung := _checked(family, Rung.of(family, gaussian, variances, field)))
         near, best = field.curvatures.sum() / top, max(each.mass for each in rungs)
         most = rung.mass + max(0, rung.free / 2 - 1) * math.log(1 + 2 * near)
-        if rung.free < 0.01 or near < min(0.5, T / 60) or most < best - 8 or len(rungs) > 150:
+        beyond = rung.free < np.sum(family.metric == 0) + 0.05 if whole else near < min(0.5, T / 60)
+        if rung.free < 0.01 or beyond or most < best - 8 or len(rungs) > 150:
             return rungs
         slope = abs(rung.mass - rungs[-2].mass) / step if step else 0.0
         step = min(2, max(2 / math.sqrt(rung.free), 2 * slope / rung.free))

@@ -25,9 +25,8 @@ from .correction import Smoothing, as_ridge, log_correction
 from .ladder import Rung, ladder, log_density
 from .newton import Family
 from .proposal import Pilot, Proposal, moderate, pilot, weigh
-from .pseudodata import second_pilot
 from .results import Array, Estimate
-from .spanning import Spanning
+from .spanning import needs_trees, robust_pilot
 
 # %% auto #0
 __all__ = ['sample_by_weights']
@@ -113,15 +112,14 @@ def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -
     sample, rungs, found = _explore(ridged := as_ridge(family), rng := budget.rng)
     smoothing = Smoothing.of(ridged, rungs) if sample is ridged else Smoothing()
     plan = _Plan(family, sample, found.q, found.log_total, smoothing)
-    lopsided = family.classes > 2 and not moderate(sample)
+    lopsided = needs_trees(sample)
     if lopsided and smoothing.share and rival < 3:
         return None
     if found.share > 0.05 and not (lopsided or smoothing.share and family.step_seconds < 1e-4):
         by_noise = (200 * sample.step_seconds + 50 * family.step_seconds) / budget.tol**2
         if estimate := _run(plan, found, budget, min(rival, by_noise)):
             return estimate
-    others: list[Proposal] = [Spanning.of(sample, budget)] if lopsided else []
-    found = second_pilot(sample, rungs, found, others, budget)
+    found = robust_pilot(sample, rungs, found, budget)
     W = found.W[:, resample(0.7 * found.weights, 1, 32, rng)[0]]
     typical = np.median(log_correction(family, W, smoothing, rng) - log_density(sample, W))
     if typical < -min(10, 3 + math.log1p(rival)):

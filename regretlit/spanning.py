@@ -14,14 +14,14 @@ from scipy.special import logsumexp
 
 from .averaging import Budget
 from .comparators import contrasts
-from .ladder import ladder
+from .ladder import Rung, ladder
 from .newton import Family
-from .proposal import Proposal, pilot
+from .proposal import Pilot, Proposal, moderate, pilot
 from .pseudodata import second_pilot
 from .results import Array
 
 # %% auto #0
-__all__ = ['Spanning']
+__all__ = ['Spanning', 'needs_trees', 'robust_pilot']
 
 # %% ../nbs/1_regret/24_spanning.ipynb #a166b34e
 def _log_trees(edges: Array) -> Array:
@@ -41,9 +41,9 @@ class Spanning(NamedTuple):
     pair: Proposal  # q₂
 
     @classmethod
-    def of(cls, family: Family, budget: Budget) -> Spanning:
+    def of(cls, family: Family, budget: Budget, whole: bool) -> Spanning:
         two = replace(family, contrasts=contrasts(2), metric=family.metric[: family.rows.shape[1]])
-        rungs = ladder(two)
+        rungs = ladder(two, whole)
         return cls(
             family.contrasts, second_pilot(two, rungs, pilot(two, rungs, budget.rng), [], budget).q
         )
@@ -65,3 +65,16 @@ class Spanning(NamedTuple):
             edges[a, :a] = self.pair.log_q(np.hstack(list(V[a] - V[:a]))).reshape(a, lanes)
         jacobian = V.shape[1] * np.linalg.slogdet(C[1:] - C[0])[1]
         return np.asarray(_log_trees(edges) - (m - 2) * math.log(m) + jacobian)
+
+# %% ../nbs/1_regret/24_spanning.ipynb #355cabc7
+def needs_trees(family: Family) -> bool:
+    "Whether the ridge leaves room for labels to be at different scales."
+    return family.classes > 2 and not moderate(family)
+
+
+def robust_pilot(
+    family: Family, rungs: list[Rung], first: Pilot, budget: Budget, whole: bool = False
+) -> Pilot:
+    "The second pilot, with trees where they are needed. `whole` is as for `ladder`."
+    others: list[Proposal] = [Spanning.of(family, budget, whole)] if needs_trees(family) else []
+    return second_pilot(family, rungs, first, others, budget)
