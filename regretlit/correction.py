@@ -88,14 +88,14 @@ class Smoothing(NamedTuple):
 
 # %% ../nbs/1_regret/25_correction.ipynb #2efcaeb0
 def _smoothed(
-    ridged: Family, A: Array, least: Array, W: Array, by: Smoothing
+    ridged: Family, A: Array, floor: Array, W: Array, by: Smoothing
 ) -> tuple[Array, Array]:
-    "The statistics `A` smoothed by at least `least`, and a start for the fit to them."
+    "The statistics `A` smoothed by at least `floor`, and a start for the fit to them."
     if not by.share:
-        return A * (1 - least), W
-    W = ridged.minimise(A * (1 - np.maximum(least, by.share)), W, tol=1e-5)[1]
+        return A * (1 - floor), W
+    W = ridged.minimise(A * (1 - np.maximum(floor, by.share)), W, tol=1e-5)[1]
     excess = np.maximum(1, by.share * (A * W).sum(axis=0) / by.penalty)
-    return A * (1 - np.maximum(least, by.share / excess**1.5)), W
+    return A * (1 - np.maximum(floor, by.share / excess**1.5)), W
 
 
 def log_correction(

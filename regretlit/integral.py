@@ -64,11 +64,8 @@ def _choose(family: Family, seconds: float, budget: Budget) -> _Sampler:
     "The best sampler for `family`, from pilots that each take at most about `seconds`."
     entrants, draw, rng = [], draw_seconds(family), budget.rng
     ridged, variance = family.comparator.ridge > 0, math.inf
-    if (
-        moderate(family)
-        if ridged
-        else not family.comparator.unbounded and reach(family).max() < 3e4
-    ):
+    within_reach = family.comparator.radius < math.inf and reach(family).max() < 3e4
+    if within_reach or (ridged and moderate(family)):
         radial, variance = fit_radial(family, seconds, rng)
         entrants = [_Sampler(partial(radial_estimates, radial), family.step_seconds, variance)]
     if ridged and variance >= 5:

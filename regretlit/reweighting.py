@@ -24,7 +24,7 @@ from regretlit.averaging import (
 from .correction import Smoothing, as_ridge, log_correction
 from .ladder import Rung, ladder, log_density
 from .newton import Family
-from .proposal import Pilot, Proposal, moderate, pilot, weigh
+from .proposal import Pilot, moderate, pilot, weigh
 from .results import Array, Estimate
 from .spanning import needs_trees, robust_pilot
 
@@ -35,16 +35,15 @@ __all__ = ['sample_by_weights']
 class _Plan(NamedTuple):
     family: Family
     sample: Family  # Its J does the resampling
-    q: Proposal
-    log_total: float  # Roughly log ∫ J
+    pilot: Pilot
     smoothing: Smoothing
 
 
 def _task(
     plan: _Plan, groups: int, size: int, keep: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
-    W, log_q, weights = weigh(plan.sample, plan.q, groups * size, rng, clock)
-    weights = np.logaddexp(weights, plan.log_total + math.log(0.1))
+    W, log_q, weights = weigh(plan.sample, plan.pilot.q, groups * size, rng, clock)
+    weights = np.logaddexp(weights, plan.pilot.log_total + math.log(0.1))
     chosen, means = resample(weights, groups, keep, rng)
     clock.check()
     gains = log_correction(plan.family, W[:, chosen], plan.smoothing, rng)
@@ -74,12 +73,12 @@ def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Run
     return ridged, (rungs := ladder(ridged)), pilot(ridged, rungs, rng)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #dea066d0
-def _sizes(family: Family, found: Pilot, skewed: bool) -> tuple[int, int, int, float]:
+def _sizes(plan: _Plan, skewed: bool) -> tuple[int, int, int, float]:
     "Groups in a task, draws and corrections in each group, and the seconds that a group takes."
-    draw, step = found.seconds, family.step_seconds
+    draw, step = plan.pilot.seconds, plan.family.step_seconds
     # Where draws are cheap, take enough that one round of tasks should do.
-    least = 64 if skewed else 8 + min(24, 0.6 * family.dimension) * (step < 5e-5)
-    size = int(np.clip(8 / found.share, least, 1024))
+    least = 64 if skewed else 8 + min(24, 0.6 * plan.family.dimension) * (step < 5e-5)
+    size = int(np.clip(8 / plan.pilot.share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
     seconds = size * (draw + 2e-6) + 9 * keep * step
     fewest = max(2, 16 // keep * (step > 2e-3))  # Few lanes are slow.
@@ -91,10 +90,10 @@ def _summary(skewed: bool, logs: Array) -> tuple[float, float]:
     return value, stderr * (1.25 if skewed else 1)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
-def _run(plan: _Plan, found: Pilot, budget: Budget, rival: float) -> Estimate | None:
+def _run(plan: _Plan, budget: Budget, rival: float) -> Estimate | None:
     "Sample until done or out of time, or `None` if that would take over `rival` seconds."
-    skewed = not moderate(plan.sample) or found.share < 0.4
-    groups, size, keep, seconds = _sizes(plan.family, found, skewed)
+    skewed = not moderate(plan.sample) or plan.pilot.share < 0.4
+    groups, size, keep, seconds = _sizes(plan, skewed)
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
 
     def too_slow(logs: Array) -> bool:
@@ -111,17 +110,17 @@ def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -
     refuse_if_slow(400 * family.step_seconds, budget)
     sample, rungs, found = _explore(ridged := as_ridge(family), rng := budget.rng)
     smoothing = Smoothing.of(ridged, rungs) if sample is ridged else Smoothing()
-    plan = _Plan(family, sample, found.q, found.log_total, smoothing)
+    plan = _Plan(family, sample, found, smoothing)
     lopsided = needs_trees(sample)
     if lopsided and smoothing.share and rival < 3:
         return None
     if found.share > 0.05 and not (lopsided or smoothing.share and family.step_seconds < 1e-4):
         by_noise = (200 * sample.step_seconds + 50 * family.step_seconds) / budget.tol**2
-        if estimate := _run(plan, found, budget, min(rival, by_noise)):
+        if estimate := _run(plan, budget, min(rival, by_noise)):
             return estimate
     found = robust_pilot(sample, rungs, found, budget)
     W = found.W[:, resample(0.7 * found.weights, 1, 32, rng)[0]]
     typical = np.median(log_correction(family, W, smoothing, rng) - log_density(sample, W))
     if typical < -min(10, 3 + math.log1p(rival)):
         return None
-    return _run(plan._replace(q=found.q, log_total=found.log_total), found, budget, 2 * rival)
+    return _run(plan._replace(pilot=found), budget, 2 * rival)

@@ -163,7 +163,7 @@ def draw_anchors(
     """One draw for each row of the logits `Z` and the uniform numbers `U`, which has D + 1 columns.
 
     Returns, with a row for each draw: w; H, packed, and the identity, both in the anchors'
-    coordinates; log(Π (c / size) / g(A)); the anchors; and the rank of the last.
+    coordinates; log(Π (c / size) / q(A)); the anchors; and the rank of the last.
     """
     (D, N), lanes, rows = units.shape, len(Z), len(tail) - 1
     W, H, inverse = (
