@@ -11,17 +11,20 @@ from .compiled import kernel
 from .results import Array
 
 # %% auto #0
-__all__ = ['factor', 'forward', 'backward', 'transposed_times', 'variances', 'log_det']
+__all__ = ['FLOOR', 'factor', 'forward', 'backward', 'transposed_times', 'variances', 'log_det', 'floor']
 
 # %% ../nbs/0_foundations/16_cholesky.ipynb #e3ccf120
+FLOOR = 1e-14
+
+
 @kernel
 def factor(H: Array, penalty: Array) -> Array:
     "The Cholesky factor of each `H` with its column of `penalty` added to the diagonal."
     D, lanes = penalty.shape
-    F, floor, inverse = np.empty(H.shape), np.zeros(lanes), np.empty((D, lanes))
+    F, least, inverse = np.empty(H.shape), np.zeros(lanes), np.empty((D, lanes))
     for i in range(D):
         for lane in range(lanes):
-            floor[lane] += 1e-14 * H[i * (i + 3) // 2, lane] + 1e-60
+            least[lane] += FLOOR * H[i * (i + 3) // 2, lane] + 1e-60
     for i in range(D):
         row = i * (i + 1) // 2
         for j in range(i + 1):
@@ -35,7 +38,7 @@ def factor(H: Array, penalty: Array) -> Array:
                 for lane in range(lanes):
                     F[row + j, lane] *= inverse[j, lane]
         for lane in range(lanes):
-            F[row + i, lane] = np.sqrt(max(F[row + i, lane], 0.0) + penalty[i, lane] + floor[lane])
+            F[row + i, lane] = np.sqrt(max(F[row + i, lane], 0.0) + penalty[i, lane] + least[lane])
             inverse[i, lane] = 1 / F[row + i, lane]
     return F
 
@@ -94,7 +97,16 @@ def variances(F: Array, vectors: Array) -> Array:
     return total
 
 
+def _diagonal(packed: Array) -> Array:
+    i = np.arange(int(np.sqrt(2 * len(packed))))
+    return np.asarray(packed[i * (i + 3) // 2])
+
+
 def log_det(F: Array) -> Array:
     "log det F for each lane."
-    i = np.arange(int(np.sqrt(2 * len(F))))
-    return np.asarray(np.log(F[i * (i + 3) // 2]).sum(axis=0))
+    return np.asarray(np.log(_diagonal(F)).sum(axis=0))
+
+
+def floor(H: Array) -> Array:
+    "What `factor` adds to the diagonal of each `H`, besides the penalty."
+    return np.asarray(FLOOR * _diagonal(H).sum(axis=0))

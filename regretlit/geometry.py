@@ -69,6 +69,7 @@ class Geometry:
     metric: Array  # 0 for a free intercept
     index: Array  # Which of `rows` each row of the design is
     to_weights: Array  # Maps θ to the shortest w; with an intercept, that is the first entry of w
+    design: Array  # As it was given
 
     @classmethod
     def of(cls, X: Array, intercept: bool = False) -> Geometry:
@@ -94,4 +95,4 @@ class Geometry:
             U, metric = np.c_[np.ones(len(U)), U], np.r_[0.0, metric]
             to_weights = np.c_[np.zeros(len(shift)), to_weights]
             to_weights = np.vstack([np.eye(1, len(metric)) - shift @ to_weights, to_weights])
-        return cls(np.ascontiguousarray(U), counts, metric, index, to_weights)
+        return cls(np.ascontiguousarray(U), counts, metric, index, to_weights, X)

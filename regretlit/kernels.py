@@ -11,7 +11,7 @@ from .compiled import exp_minus, kernel, log_one_plus
 from .results import Array
 
 # %% auto #0
-__all__ = ['derivatives', 'unpack']
+__all__ = ['HEIGHT', 'derivatives', 'derivatives_through', 'unpack']
 
 # %% ../nbs/0_foundations/15_kernels.ipynb #25c13cd7
 @kernel
@@ -112,30 +112,62 @@ def _many_labels(Z: Array, V: Array, counts: Array, sums: Array, C: Array) -> No
 
 # %% ../nbs/0_foundations/15_kernels.ipynb #6e7ff62a
 @kernel
-def _products(X: Array) -> tuple[Array, Array]:
-    "The transpose of `X`, and the products of its columns in pairs."
+def _used_columns(X: Array) -> tuple[Array, Array]:
+    "The columns of `X` that are not all zero, as rows, and their numbers."
     rows, d = X.shape
-    columns, pairs = np.empty((d, rows)), np.empty((d * (d + 1) // 2, rows))
-    for i in range(d):
+    columns, used, found = np.empty((d, rows)), np.empty(d, np.intp), 0
+    for j in range(d):
+        size = 0.0
         for t in range(rows):
-            columns[i, t] = X[t, i]
+            columns[found, t] = X[t, j]
+            size += abs(X[t, j])
+        used[found] = j
+        found += size > 0 or j == 0  # BLAS needs at least one.
+    return columns[:found], used[:found]
+
+# %% ../nbs/0_foundations/15_kernels.ipynb #05ed56eb
+@kernel
+def _panel(columns: Array, first: np.intp, pairs: Array) -> tuple[np.intp, np.intp]:
+    "Fill `pairs` from row `first` of the triangle on. Returns the next row, and how many pairs."
+    i, filled = first, np.intp(0)
+    while i < len(columns) and (i == first or filled + i < 56):
         for j in range(i + 1):
-            for t in range(rows):
-                pairs[i * (i + 1) // 2 + j, t] = columns[i, t] * columns[j, t]
-    return columns, pairs
+            for t in range(columns.shape[1]):
+                pairs[filled + j, t] = columns[i, t] * columns[j, t]
+        i, filled = i + 1, filled + i + 1
+    return i, filled
 
 
 @kernel
-def _add_block(H: Array, block: Array, a: int, b: int, d: int) -> None:
-    "Add a symmetric d × d `block` to `H`, at the blocks of scores `a` ≥ `b`."
-    for i in range(d):
-        for j in range(i + 1 if a == b else d):
-            to = (a * d + i) * (a * d + i + 1) // 2 + b * d + j
-            source = max(i, j) * (max(i, j) + 1) // 2 + min(i, j)
-            for lane in range(H.shape[1]):
-                H[to, lane] += block[source, lane]
+def _add_hessian(H: Array, columns: Array, used: Array, V: Array, k: int, d: int) -> None:
+    "Add Σ V ⊗ x xᵀ over a block of rows to `H`."
+    room, lanes, last = max(56, d), H.shape[1], np.intp(0)
+    pairs, bend = np.empty((room, columns.shape[1])), np.empty((room, lanes))
+    while (first := last) < len(used):
+        last, filled = _panel(columns, first, pairs)
+        for a in range(k):
+            for b in range(a + 1):
+                np.dot(pairs[:filled], V[a * (a + 1) // 2 + b], bend[:filled])
+                _scatter(H, bend, used[:last], first, a * d, b * d)
 
-# %% ../nbs/0_foundations/15_kernels.ipynb #05ed56eb
+
+@kernel
+def _scatter(H: Array, panel: Array, used: Array, first: np.intp, top: int, left: int) -> None:
+    "Add a `panel` of a symmetric block to `H`, where the block's corner is at `top`, `left`."
+    source = 0
+    for i in range(first, len(used)):
+        for j in range(i + 1):
+            for mirrored in range(1 + (top > left and j < i)):
+                row, column = (used[j], used[i]) if mirrored else (used[i], used[j])
+                to = (top + row) * (top + row + 1) // 2 + left + column
+                for lane in range(H.shape[1]):
+                    H[to, lane] += panel[source, lane]
+            source += 1
+
+# %% ../nbs/0_foundations/15_kernels.ipynb #4389a79f
+HEIGHT = 128  # Rows in a block
+
+
 @kernel
 def derivatives(X: Array, counts: Array, C: Array | None, W: Array) -> tuple[Array, Array, Array]:
     "For each column of `W`: Φ in two parts with the least gap, the gradient of Φ, and H."
@@ -144,27 +176,54 @@ def derivatives(X: Array, counts: Array, C: Array | None, W: Array) -> tuple[Arr
     sums, G, H = np.zeros((3, lanes)), np.zeros((D, lanes)), np.zeros((D * (D + 1) // 2, lanes))
     for i in range(lanes):
         sums[2, i] = np.inf
-    height = max(8, min(128, 2**24 // (d * d)))  # So that the table of products stays small
-    for start in range(0, T, height):
-        block, n = X[start : start + height], counts[start : start + height]
+    for start in range(0, T, HEIGHT):
+        (columns, used), n = (
+            _used_columns(X[start : start + HEIGHT]),
+            counts[start : start + HEIGHT],
+        )
         Z, V = np.empty((k, len(n), lanes)), np.empty((k * (k + 1) // 2, len(n), lanes))
+        part = np.empty((len(used), lanes))
         for a in range(k):
-            np.dot(block, W[a * d : (a + 1) * d], Z[a])
+            for j in range(len(used)):
+                for i in range(lanes):
+                    part[j, i] = W[a * d + used[j], i]
+            np.dot(columns.T, part, Z[a])
         if C is None:  # Two labels. numba then never compiles the other branch.
             _two_labels(Z, V, n, sums)
         else:
             _many_labels(Z, V, n, sums, C)
-        columns, pairs = _products(block)
-        slope, bend = np.empty((d, lanes)), np.empty((len(pairs), lanes))
         for a in range(k):
-            np.dot(columns, Z[a], slope)
-            for j in range(d):
+            np.dot(columns, Z[a], part)
+            for j in range(len(used)):
                 for i in range(lanes):
-                    G[a * d + j, i] += slope[j, i]
-            for b in range(a + 1):
-                np.dot(pairs, V[a * (a + 1) // 2 + b], bend)
-                _add_block(H, bend, a, b, d)
+                    G[a * d + used[j], i] += part[j, i]
+        _add_hessian(H, columns, used, V, k, d)
     return sums, G, H
+
+# %% ../nbs/0_foundations/15_kernels.ipynb #02b05dd6
+@kernel
+def derivatives_through(
+    X: Array, counts: Array, C: Array | None, Bt: Array | None, W: Array
+) -> tuple[Array, Array, Array]:
+    "`derivatives` at B`W`, with respect to `W`. `Bt` is Bᵀ, or `None` for the identity."
+    if Bt is None:
+        return derivatives(X, counts, C, W)
+    (D, inner), lanes = Bt.shape, W.shape[1]
+    sums, G, H = derivatives(X, counts, C, np.dot(Bt.T, W))
+    row, half = np.empty((inner, lanes)), np.empty((D, inner, lanes))
+    turned, packed = np.empty((D, lanes)), np.empty((D * (D + 1) // 2, lanes))
+    for j in range(inner):
+        for i in range(inner):
+            source = max(i, j) * (max(i, j) + 1) // 2 + min(i, j)
+            for lane in range(lanes):
+                row[i, lane] = H[source, lane]
+        np.dot(Bt, row, turned)
+        for i in range(D):
+            for lane in range(lanes):
+                half[i, j, lane] = turned[i, lane]
+    for i in range(D):
+        np.dot(Bt[: i + 1], half[i], packed[i * (i + 1) // 2 : (i + 1) * (i + 2) // 2])
+    return sums, np.dot(Bt, G), packed
 
 # %% ../nbs/0_foundations/15_kernels.ipynb #3621a072
 def unpack(packed: Array) -> Array:

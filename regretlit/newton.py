@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,11 @@ from .cholesky import backward, factor, forward
 from .comparators import Comparator, contrasts
 from .compiled import kernel
 from .geometry import Geometry
-from .kernels import derivatives
+from .kernels import HEIGHT, derivatives_through
 from .results import Array
 
 # %% auto #0
-__all__ = ['Family']
+__all__ = ['Factors', 'Family']
 
 # %% ../nbs/0_foundations/17_newton.ipynb #aba0b563
 @kernel
@@ -109,6 +110,7 @@ def _minimise(
     X: Array,
     counts: Array,
     C: Array | None,
+    Bt: Array | None,
     A: Array,
     P: Array,
     metric: Array,
@@ -130,7 +132,7 @@ def _minimise(
         for j in range(D):
             for i in range(busy):
                 trial[j, i] += size[live[i]] * step[j, live[i]]
-        sums, G, H = derivatives(X, counts, C, trial)
+        sums, G, H = derivatives_through(X, counts, C, Bt, trial)
         value, separated = _objective(sums, G, trial, _gather(A, live), penalty)
         S, gain = _step(H, G, trial, penalty, metric, radius, multiplier)
         busy = 0
@@ -155,6 +157,18 @@ def _minimise(
     return least
 
 # %% ../nbs/0_foundations/17_newton.ipynb #7c55d942
+class Factors(NamedTuple):
+    "A family's rows, as `sparse @ basis`."
+
+    sparse: Array
+    basis: Array
+
+    def widths(self) -> Array:
+        "How many columns the kernel uses in each block of rows."
+        starts = np.arange(0, len(self.sparse), HEIGHT)
+        return np.asarray(np.logical_or.reduceat(self.sparse != 0, starts).sum(axis=1))
+
+# %% ../nbs/0_foundations/17_newton.ipynb #de3bcb21
 @dataclass(frozen=True)
 class Family:
     "The logistic models on one design. Weights are columns of length D = (m − 1) d."
@@ -164,6 +178,7 @@ class Family:
     contrasts: Array
     metric: Array  # Length D: ‖w‖² = Σ metric θ²
     comparator: Comparator
+    factors: Factors | None = None
 
     @classmethod
     def of(
@@ -187,16 +202,33 @@ class Family:
         "The diagonal of G², as one column."
         return self.comparator.ridge * self.metric[:, None]
 
+    def _seconds(self, pairs: float, fixed: float) -> float:
+        k, D = self.classes - 1, self.dimension
+        each_row = (3 if k == 1 else 3 * k + 4) + (pairs + 20 * (k > 1)) * k * (k + 1) / 60
+        return float(1e-9 * (30 + len(self.rows) * each_row + fixed + D**2 + D**3 / 30))
+
     @cached_property
-    def step_seconds(self) -> float:
-        "A model of the time of one Newton step in one lane, for sizing tasks."
-        (n, d), k, D = self.rows.shape, self.classes - 1, self.dimension
-        each_row = (3 if k == 1 else 3 * k + 4) + ((d + 2) ** 2 + 20 * (k > 1)) * k * (k + 1) / 60
-        return float(1e-9 * (30 + n * each_row + D**2 + D**3 / 30))
+    def _route(self) -> tuple[float, Array, Array | None]:
+        "The time of a step, the rows and Bᵀ, by the factors if they are quicker."
+        dense = self._seconds((self.rows.shape[1] + 2) ** 2, 0)
+        if self.factors and len(self.rows) > HEIGHT:
+            seconds = self._seconds(
+                np.mean((self.factors.widths() + 3) ** 2), self.dimension**3 / 15
+            )
+            if seconds < 0.75 * dense:
+                Bt = np.kron(np.eye(self.classes - 1), self.factors.basis.T)
+                return seconds, self.factors.sparse, np.ascontiguousarray(Bt)
+        return dense, self.rows, None
 
     @property
-    def _design(self) -> tuple[Array, Array, Array | None]:
-        return self.rows, self.counts, self.contrasts if self.classes > 2 else None
+    def step_seconds(self) -> float:
+        "A model of the time of one Newton step in one lane, for sizing tasks."
+        return self._route[0]
+
+    def _design(self, part: slice = slice(None)) -> tuple[Array, Array, Array | None, Array | None]:
+        "What the kernels take, for a `part` of the rows."
+        _, rows, Bt = self._route
+        return rows[part], self.counts[part], self.contrasts if self.classes > 2 else None, Bt
 
     def statistics(self, index: Array, codes: Array) -> Array:
         "A for each column of `codes`, which gives the labels of the rows `index`."
@@ -213,16 +245,25 @@ class Family:
 
     def with_counts(self, counts: Array) -> Family:
         "The family on a subset of the design, which has `counts` copies of each row."
-        return replace(self, rows=self.rows[counts > 0], counts=counts[counts > 0].astype(float))
+        kept = counts > 0
+        factors = self.factors and self.factors._replace(sparse=self.factors.sparse[kept])
+        return replace(
+            self, rows=self.rows[kept], counts=counts[kept].astype(float), factors=factors
+        )
+
+    def times(self, M: Array) -> Family:
+        "The family with its rows multiplied by the square matrix `M`, and all else the same."
+        factors = self.factors and self.factors._replace(basis=self.factors.basis @ M)
+        return replace(self, rows=self.rows @ M, factors=factors)
 
     def derivatives(self, W: Array) -> tuple[Array, Array, Array]:
         "Φ, its gradient and its packed Hessian, for each column of `W`."
-        (rows, counts, C), W = self._design, np.ascontiguousarray(W)
-        height = math.ceil(len(rows) * min(1, 0.3 / (self.step_seconds * W.shape[1] + 1e-9)))
-        sums, G, H = derivatives(rows[:height], counts[:height], C, W)
-        for first in range(height, len(rows), height or 1):  # Ctrl-C is heard between calls.
-            part = slice(first, first + height)
-            sums, G, H = map(np.add, (sums, G, H), derivatives(rows[part], counts[part], C, W))
+        n, W = len(self.rows), np.ascontiguousarray(W)
+        height = math.ceil(n * min(1, 0.3 / (self.step_seconds * W.shape[1] + 1e-9)))
+        sums, G, H = derivatives_through(*self._design(slice(height)), W)
+        for first in range(height, n, height or 1):  # Ctrl-C is heard between calls.
+            more = derivatives_through(*self._design(slice(first, first + height)), W)
+            sums, G, H = map(np.add, (sums, G, H), more)
         return sums[0] + sums[1], G, H
 
     def minimise(
@@ -242,6 +283,6 @@ class Family:
         for first in range(0, len(least) if self.dimension else 0, width):
             part = slice(first, first + width)
             a, p, w = (np.array(each[:, part], float, order="C") for each in (A, P, W))
-            least[part] = _minimise(*self._design, a, p, self.metric, radius, w, tol)
+            least[part] = _minimise(*self._design(), a, p, self.metric, radius, w, tol)
             W[:, part] = w
         return least, W
