@@ -6,29 +6,36 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from .cholesky import backward, factor, forward, log_det, transposed_times
-from .comparators import Comparator
+from .cholesky import backward, factor, floor, forward, log_det, transposed_times
 from .ladder import Rung
 from .newton import Family
 from .results import Array
+from .standin import StandIn
 
 # %% auto #0
-__all__ = ['draw_labels', 'as_ridge', 'Smoothing', 'log_correction']
+__all__ = ['POINTS', 'Points', 'draw_labels', 'Smoothing', 'log_correction', 'too_flat']
 
 # %% ../nbs/1_regret/25_correction.ipynb #cb683a77
-def _log_posterior(family: Family, A: Array, centre: Array, W: Array, tau: float) -> Array:
+POINTS = (0.06, 1.0), (2.5 * (1 / 3 - 0.06), 2.5)  # Each α and τ
+Points = tuple[tuple[float, float], ...]
+
+
+def _log_posterior(family: Family, A: Array, centre: Array, W: Array, points: Points) -> Array:
     "log r at `W`, given the statistics `A` and the fit to them."
-    P, alpha, between = family.penalty + np.zeros(W.shape), tau / 3, centre + (W - centre) / tau
-    H_centre, (_, gradient, H) = family.derivatives(centre)[2], family.derivatives(between)
-    F, slope = factor(H_centre, P), gradient - A + P * between
-    white = (1 - alpha) * transposed_times(F, W - centre) + alpha * tau * forward(F, slope)
-    jacobian = 2 * log_det(factor((1 - alpha) * H_centre + alpha * H, P)) - log_det(F)
+    P, straight = family.penalty + np.zeros(W.shape), 1 - sum(alpha for alpha, _ in points)
+    F = factor(H_centre := family.derivatives(centre)[2], P)
+    white, bent = straight * transposed_times(F, W - centre), np.zeros(F.shape)
+    for alpha, tau in points:
+        _, gradient, H = family.derivatives(between := centre + (W - centre) / tau)
+        white += alpha * tau * forward(F, gradient - A + P * between)
+        bent += alpha * H
+    # Of the floor that `factor` adds, only the part in Ĥ belongs to the map.
+    jacobian = 2 * log_det(factor(straight * H_centre + bent, P - floor(bent))) - log_det(F)
     return np.asarray(jacobian - (white**2).sum(axis=0) / 2 - len(W) / 2 * math.log(2 * math.pi))
 
 # %% ../nbs/1_regret/25_correction.ipynb #be221a1b
@@ -59,19 +66,6 @@ def _draw_statistics(family: Family, W: Array, rng: np.random.Generator) -> tupl
         totals += Y.sum(axis=0)
     return A, totals
 
-# %% ../nbs/1_regret/25_correction.ipynb #a132546c
-def as_ridge(family: Family) -> Family:
-    "The family itself, or if it has a radius, the ridge that resembles it."
-    radius, information = family.comparator.radius, family.counts.sum() / 6
-    if radius == math.inf:
-        return family
-    metric = family.metric[family.metric > 0]
-    ridge = max(1, len(metric)) / radius**2
-    for _ in range(20):
-        determined = np.sum(information / (information + ridge * metric))
-        ridge = math.sqrt(ridge * max(0.7 * determined, 1e-6) / radius**2)
-    return replace(family, comparator=Comparator(ridge))
-
 # %% ../nbs/1_regret/25_correction.ipynb #e587de67
 class Smoothing(NamedTuple):
     share: float = 0.0  # The largest ε
@@ -81,39 +75,51 @@ class Smoothing(NamedTuple):
     def of(cls, ridged: Family, rungs: list[Rung]) -> Smoothing:
         best = max(rung.mass for rung in rungs)
         for rung in rungs:
-            separated = rung.near < 2 * rung.free and np.median(rung.variances) > 100
+            separated = rung.near < 2 * rung.free and rung.typical(ridged) > 10
             if separated and rung.mass > best - 5:
                 return cls(rung.free / (ridged.counts @ np.sqrt(rung.variances)), rung.free / 5)
         return cls()
 
 # %% ../nbs/1_regret/25_correction.ipynb #2efcaeb0
 def _smoothed(
-    ridged: Family, A: Array, floor: Array, W: Array, by: Smoothing
+    ridged: Family, A: Array, fewest: Array, W: Array, by: Smoothing
 ) -> tuple[Array, Array]:
-    "The statistics `A` smoothed by at least `floor`, and a start for the fit to them."
+    "The statistics `A` smoothed by at least `fewest`, and a start for the fit to them."
     if not by.share:
-        return A * (1 - floor), W
-    W = ridged.minimise(A * (1 - np.maximum(floor, by.share)), W, tol=1e-5)[1]
+        return A * (1 - fewest), W
+    W = ridged.minimise(A * (1 - np.maximum(fewest, by.share)), W, tol=1e-9)[1]
     excess = np.maximum(1, by.share * (A * W).sum(axis=0) / by.penalty)
-    return A * (1 - np.maximum(floor, by.share / excess**1.5)), W
+    return A * (1 - np.maximum(fewest, by.share / excess**1.5)), W
 
-
+# %% ../nbs/1_regret/25_correction.ipynb #03ab4acc
 def log_correction(
-    family: Family, W: Array, smoothing: Smoothing, rng: np.random.Generator, tau: float = 2
+    stand_in: StandIn,
+    W: Array,
+    smoothing: Smoothing,
+    rng: np.random.Generator,
+    points: Points = POINTS,
 ) -> Array:
     "The log of the correction times J, for labels drawn under each column of `W`."
-    (A, totals), ridged, m = _draw_statistics(family, W, rng), as_ridge(family), family.classes
-    lacking = (totals == 0).any(axis=1) & (family.metric == 0).any()
-    half_count = lacking * m / (2 * family.counts.sum() + m)
+    ridged, m = stand_in.ridged, stand_in.ridged.classes
+    A, totals = _draw_statistics(ridged, W, rng)
+    lacking = (totals == 0).any(axis=1) & (ridged.metric == 0).any()
+    half_count = lacking * m / (2 * ridged.counts.sum() + m)
     smoothed, start = _smoothed(ridged, A, half_count, W, smoothing)
-    value, gradient, H = family.derivatives(W)
+    value, gradient, H = ridged.derivatives(W)
     if not smoothing.share:  # Near separation a full Newton step could overshoot.
         F = factor(H, ridged.penalty + np.zeros(W.shape))
         start = W - backward(F, forward(F, gradient - smoothed + ridged.penalty * W))
-    least, centre = ridged.minimise(smoothed, start, tol=1e-4)
-    if (again := lacking | (smoothing.share > 0 or ridged is not family)).any():
-        norms = np.sqrt(family.metric @ centre[:, again] ** 2)
-        inside = centre[:, again] / np.maximum(1, norms / family.comparator.radius)
-        least[again] = family.minimise(A[:, again], inside, tol=1e-6)[0]
+    least, centre = ridged.minimise(smoothed, start, tol=1e-9)
+    if (again := lacking | (smoothing.share > 0 or ridged is not stand_in.true)).any():
+        least[again] = stand_in.least(A[:, again], centre[:, again])
     loss = value - (A * W).sum(axis=0)
-    return np.asarray(loss - least + _log_posterior(ridged, smoothed, centre, W, tau))
+    return np.asarray(loss - least + _log_posterior(ridged, smoothed, centre, W, points))
+
+
+def too_flat(ridged: Family, W: Array) -> bool:
+    "Whether the draws `W` are often on plateaus where the solver cannot place a fit."
+    P, least = ridged.penalty + np.zeros(W.shape), 1e-9 * ridged.counts.sum()
+    if (P[P > 0] > 10 * least).all():
+        return False
+    H = ridged.derivatives(W)[2]
+    return bool(np.mean(log_det(factor(H, P + least)) - log_det(factor(H, P)) > 1) > 0.03)

@@ -24,13 +24,15 @@ from regretlit.averaging import (
 )
 from .blocks import blocks
 from .comparators import Comparator
+from .gaussians import Proposal, weigh
 from .geometry import Geometry
 from .ladder import ladder
 from .newton import Family
-from .proposal import Proposal, moderate, pilot, weigh
+from .proposal import moderate, pilot
 from .radial import fit_radial, radial_estimates, reach
 from .results import Array, Estimate
 from .spanning import robust_pilot
+from .sparsity import with_factors
 
 # %% auto #0
 __all__ = ['LONGEST_DRAW', 'ENOUGH', 'log_volume']
@@ -116,7 +118,8 @@ def log_volume(
             value += (classes - 1) / 2 * math.log(part.counts[0] / (2 * math.pi))
             value += classes / 2 * math.log(math.pi) - math.lgamma(classes / 2)
         else:
-            families.append(Family.of(part, classes, Comparator() if free else comparator))
+            family = Family.of(part, classes, Comparator() if free else comparator)
+            families.append(family if free else with_factors(family, part))
     families.sort(key=draw_seconds)
     parts = (partial(_sample, each, seconds=max_seconds / len(families)) for each in families)
     return add_up(value, list(parts), budget)

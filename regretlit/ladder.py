@@ -97,6 +97,12 @@ class Rung(NamedTuple):
         mass, free = copies * F + math.log(radial) / 2, copies * (unheld**2).sum() + 1e-9
         return cls(gaussian, variances, mass, free, np.sqrt(closeness).sum())
 
+    def typical(self, family: Family) -> float:
+        "The standard deviation of the median row's logit."
+        order = np.argsort(self.variances)
+        below = np.cumsum(family.counts[order])
+        return math.sqrt(self.variances[order[np.searchsorted(below, below[-1] / 2)]])
+
 # %% ../nbs/1_regret/24_ladder.ipynb #9d6b19ec
 def _checked(family: Family, rung: Rung) -> Rung:
     if family.classes <= 5:

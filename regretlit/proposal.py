@@ -5,69 +5,20 @@
 # %% ../nbs/1_regret/24_proposal.ipynb #4838a4fb
 from __future__ import annotations
 
-import math
-from typing import NamedTuple, Protocol
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from .averaging import Clock, effective_share, group_means, log_mean
-from .ladder import Field, Gaussian, Rung, bend, log_density, ridge_matrix
+from .averaging import Clock, effective_share, log_mean
+from .gaussians import Mixture, Proposal, reshaped, weigh
+from .ladder import Field, Gaussian, Rung, bend, ridge_matrix
 from .newton import Family
 from .results import Array
+from .sweep import Sweep, Swept
 
 # %% auto #0
-__all__ = ['Proposal', 'Mixture', 'weigh', 'around', 'moderate', 'Pilot', 'pilot']
-
-# %% ../nbs/1_regret/24_proposal.ipynb #b408c3b5
-class Proposal(Protocol):
-    "A density q over the weights, from which we can draw."
-
-    def draw(self, copies: int, lanes: int, rng: np.random.Generator) -> Array: ...
-
-    def log_q(self, W: Array) -> Array: ...
-
-# %% ../nbs/1_regret/24_proposal.ipynb #07e9d46f
-class Mixture(NamedTuple):
-    "Centred Gaussians, stacked, and their log probabilities."
-
-    whiten: Array
-    colour: Array
-    logs: Array
-
-    @classmethod
-    def of(cls, gaussians: list[Gaussian], odds: Array) -> Mixture:
-        whiten, colour = map(np.array, zip(*gaussians))
-        return cls(whiten, colour, np.log(odds / odds.sum()))
-
-    def draw(self, copies: int, lanes: int, rng: np.random.Generator) -> Array:
-        "Independent draws, each of `copies` vectors from one of the Gaussians."
-        sizes, d = rng.multinomial(lanes, np.exp(self.logs)), self.colour.shape[1]
-        parts = [B @ rng.standard_normal((copies, d, n)) for B, n in zip(self.colour, sizes) if n]
-        return np.concatenate(parts, axis=2).reshape(-1, lanes)[:, rng.permutation(lanes)]
-
-    def log_terms(self, W: Array) -> Array:
-        "The log of each Gaussian's term in the density: lanes × Gaussians."
-        (K, d, _), lanes = self.whiten.shape, W.shape[1]
-        white = (self.whiten.reshape(-1, d) @ W.reshape(-1, d, lanes)).reshape(-1, K, d, lanes)
-        heights = np.log(self.whiten.diagonal(axis1=1, axis2=2) / math.sqrt(2 * math.pi))
-        squares = np.einsum("akjl,akjl->lk", white, white)
-        return np.asarray(self.logs + len(white) * heights.sum(axis=1) - squares / 2)
-
-    def log_q(self, W: Array) -> Array:
-        return group_means(self.log_terms(W), W.shape[1]) + math.log(len(self.logs))
-
-# %% ../nbs/1_regret/24_proposal.ipynb #124c58c3
-def weigh(
-    family: Family, q: Proposal, lanes: int, rng: np.random.Generator, clock: Clock
-) -> tuple[Array, Array, Array]:
-    "Draws from `q`, with log q and log J/q at each."
-    W, parts = q.draw(family.classes - 1, lanes, rng), []
-    for some in np.array_split(W, math.ceil(lanes / np.clip(2**24 / len(W) ** 2, 16, 256)), axis=1):
-        clock.check()
-        log_q = q.log_q(some)
-        parts.append([log_q, log_density(family, some) - log_q])
-    log_q, weights = np.concatenate(parts, axis=1)
-    return W, log_q, weights
+__all__ = ['around', 'moderate', 'Pilot', 'pilot']
 
 # %% ../nbs/1_regret/24_proposal.ipynb #cca9d945
 def around(family: Family, w: Array) -> Gaussian:
@@ -86,16 +37,12 @@ def around(family: Family, w: Array) -> Gaussian:
     return gaussian
 
 # %% ../nbs/1_regret/24_proposal.ipynb #203c5a1d
-def _odds(q: Mixture, W: Array, weights: Array, first: Array, newest: int) -> Array:
+def _odds(q: Mixture | Swept, W: Array, weights: Array, first: Array, newest: int) -> Array:
     "Better probabilities for `q`, given the `first` ones of its rungs and weighted draws."
-    terms = np.concatenate([q.log_terms(W[:, i : i + 512]) for i in range(0, len(weights), 512)])
-    shares = np.exp(terms - terms.max(axis=1, keepdims=True))
-    capped = np.exp(np.minimum(weights - log_mean(weights)[0], math.log(len(weights)) / 2))
-    learnt = (capped / shares.sum(axis=1)) @ shares / capped.sum()
     added = len(q.logs) - len(first)
     spare = np.r_[0.15 * first / first.sum(), np.full(added, 0.2 / max(8, added))]
     spare[len(spare) - newest :] += 0.05
-    return np.asarray(0.65 * learnt + spare)
+    return np.asarray(0.65 * q.shares(W, weights).sum(axis=1) + spare)
 
 # %% ../nbs/1_regret/24_proposal.ipynb #9d9919b7
 def moderate(family: Family) -> bool:
@@ -116,12 +63,15 @@ class Pilot(NamedTuple):
 # %% ../nbs/1_regret/24_proposal.ipynb #a8f884d2
 def pilot(family: Family, rungs: list[Rung], rng: np.random.Generator) -> Pilot:
     "A mixture close to J, starting from `rungs`."
+    sweep = Sweep.of(family)
+    mix = partial(Swept.of, sweep) if sweep else Mixture.of
+    seconds = family.step_seconds + (2 * sweep.seconds if sweep else 0)
     masses = np.array([rung.mass for rung in rungs]) - max(rung.mass for rung in rungs)
     gaussians = [rung.gaussian for rung, mass in zip(rungs, masses) if mass > -16]
     first = np.exp(0.6 * masses[masses > -16])  # Flattened, since the masses are rough.
-    q, W, weights = Mixture.of(gaussians, first), np.empty((family.dimension, 0)), np.empty(0)
-    lanes = int(np.clip(0.15 / family.step_seconds, 64, 512))
-    rounds = int(np.clip(4 / (family.step_seconds * (lanes + 300)), 1, 12))
+    q, W, weights = mix(gaussians, first), np.empty((family.dimension, 0)), np.empty(0)
+    lanes = int(np.clip(0.15 / seconds, 64, 512))
+    rounds = int(np.clip(4 / (seconds * (lanes + 300)), 1, 12))
     for left in range(rounds - 1, -1, -1):
         new, _, logs = weigh(family, q, lanes if len(weights) else min(lanes, 128), rng, Clock())
         W, weights, share = np.c_[W, new], np.r_[weights, logs], effective_share(logs)
@@ -129,8 +79,10 @@ def pilot(family: Family, rungs: list[Rung], rng: np.random.Generator) -> Pilot:
         log_total, heaviest = log_mean(weights)[0], np.argsort(-logs)[: 6 * (not done)]
         added = [around(family, new[:, i]) for i in heaviest if logs[i] > log_total + 1.4]
         gaussians += added
-        wider = Mixture.of(gaussians, np.r_[np.exp(q.logs), np.full(len(added), 0.05)])
-        q = Mixture.of(gaussians, _odds(wider, W, weights, first, len(added)))
+        wider = mix(gaussians, np.r_[np.exp(q.logs), np.full(len(added), 0.05)])
+        q = mix(gaussians, _odds(wider, W, weights, first, len(added)))
         if done:
             break
-    return Pilot(q, share, log_total, W, weights, family.step_seconds)
+    if isinstance(q, Swept):
+        q = q._replace(common=reshaped(q.common, q.sweep.common(W), weights))
+    return Pilot(q, share, log_total, W, weights, seconds)

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,10 @@ from scipy.special import logsumexp, softmax
 from .averaging import Budget, Clock, effective_share, log_mean, resample
 from .cholesky import factor, log_det
 from .comparators import Comparator
+from .gaussians import Proposal, weigh
 from .ladder import Field, Gaussian, Rung, bend, ridge_matrix
 from .newton import Family
-from .proposal import Pilot, Proposal, around, weigh
+from .proposal import Pilot, around
 from .results import Array
 
 # %% auto #0
@@ -36,9 +38,12 @@ class NoisyFit(NamedTuple):
         (top, c), variances = bend(family), gaussian.variances(family.rows)
         frame = Gaussian.of((gaussian.whiten.T @ gaussian.whiten + 3 * ridge_matrix(family)) / 4)
         a = 1.5 * Field.of(family, variances).leverages / np.sqrt(top * (c + variances))
-        X, white = family.rows @ frame.colour / 1.5, family.rows @ gaussian.colour
-        pseudo = Family(X, a, family.contrasts, np.ones(family.dimension), Comparator(1.0))
-        slope = np.eye(X.shape[1]) + Field.of(pseudo, variances / 1.5**2).H
+        pseudo = family.times(frame.colour / 1.5)
+        pseudo = replace(
+            pseudo, counts=a, metric=np.ones(family.dimension), comparator=Comparator(1.0)
+        )
+        slope = np.eye(len(frame.colour)) + Field.of(pseudo, variances / 1.5**2).H
+        white = family.rows @ gaussian.colour
         axes = np.linalg.eigh((white.T * a) @ white)[1]
         return cls(frame, pseudo, axes.T @ gaussian.whiten @ frame.colour @ np.linalg.inv(slope))
 

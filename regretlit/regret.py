@@ -25,6 +25,7 @@ from .interrupts import interruptible
 from .newton import Family
 from .results import Estimate
 from .reweighting import sample_by_weights
+from .sparsity import with_factors
 from .tallies import Census
 from .ties import printed_from_single, refuse_outliers, restore_ties
 
@@ -81,6 +82,7 @@ def _log_shtarkov(
             value += multinomial_regret(T, classes)
         elif part.rows.size:
             family = Family.of(part, classes, Comparator() if free else comparator)
+            family = family if free else with_factors(family, part)
             plans.append((family, _census(family, method, budget, max_seconds)))
     value += sum(exact_sum(family, census, budget.n_jobs) for family, census in plans if census)
     sampled = sorted((f for f, census in plans if not census), key=lambda f: f.step_seconds)

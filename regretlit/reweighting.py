@@ -21,19 +21,21 @@ from regretlit.averaging import (
     refuse_if_slow,
     resample,
 )
-from .correction import Smoothing, as_ridge, log_correction
+from .correction import Smoothing, log_correction, too_flat
+from .gaussians import Mixture, weigh
 from .ladder import Rung, ladder, log_density
 from .newton import Family
-from .proposal import Pilot, moderate, pilot, weigh
+from .proposal import Pilot, moderate, pilot
 from .results import Array, Estimate
 from .spanning import needs_trees, robust_pilot
+from .standin import StandIn
 
 # %% auto #0
 __all__ = ['sample_by_weights']
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #ea8cbe87
 class _Plan(NamedTuple):
-    family: Family
+    stand_in: StandIn
     sample: Family  # Its J does the resampling
     pilot: Pilot
     smoothing: Smoothing
@@ -46,7 +48,7 @@ def _task(
     weights = np.logaddexp(weights, plan.pilot.log_total + math.log(0.1))
     chosen, means = resample(weights, groups, keep, rng)
     clock.check()
-    gains = log_correction(plan.family, W[:, chosen], plan.smoothing, rng)
+    gains = log_correction(plan.stand_in, W[:, chosen], plan.smoothing, rng)
     return group_means(means + gains - (log_q + weights)[chosen], groups)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #71889fb0
@@ -60,24 +62,29 @@ def _thinned(family: Family, size: int, rng: np.random.Generator) -> Family:
 # %% ../nbs/1_regret/25_reweighting.ipynb #595c8a6f
 def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Rung], Pilot]:
     "A sample of the rows, or all of them, with its ladder and its pilot."
+
+    def follows(sample: Family, W: Array) -> bool:
+        return effective_share(log_density(ridged, W) - log_density(sample, W)) > 0.6
+
     n, size = len(ridged.rows), 500 + 20 * ridged.rows.shape[1]
     while 3 * size < n and ridged.step_seconds > 5e-5:
         sample, size = _thinned(ridged, size, rng), 4 * size
         rungs = ladder(sample)
-        best = max(rung.mass for rung in rungs)
-        if all(rung.near > 4 * rung.free or rung.mass < best - 4 for rung in rungs):
+        best = max(rungs, key=lambda rung: rung.mass)
+        W = Mixture.of([best.gaussian], np.ones(1)).draw(ridged.classes - 1, 32, rng)
+        crowded = all(rung.near > 4 * rung.free or rung.mass < best.mass - 4 for rung in rungs)
+        if crowded and follows(sample, W):
             found = pilot(sample, rungs, rng)
-            W = found.W[:, resample(found.weights, 1, 32, rng)[0]]
-            if effective_share(log_density(ridged, W) - log_density(sample, W)) > 0.6:
+            if follows(sample, found.W[:, resample(found.weights, 1, 32, rng)[0]]):
                 return sample, rungs, found
     return ridged, (rungs := ladder(ridged)), pilot(ridged, rungs, rng)
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #dea066d0
 def _sizes(plan: _Plan, skewed: bool) -> tuple[int, int, int, float]:
     "Groups in a task, draws and corrections in each group, and the seconds that a group takes."
-    draw, step = plan.pilot.seconds, plan.family.step_seconds
+    draw, step = plan.pilot.seconds, plan.stand_in.true.step_seconds
     # Where draws are cheap, take enough that one round of tasks should do.
-    least = 64 if skewed else 8 + min(24, 0.6 * plan.family.dimension) * (step < 5e-5)
+    least = 64 if skewed else 8 + min(24, 0.6 * plan.sample.dimension) * (step < 5e-5)
     size = int(np.clip(8 / plan.pilot.share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
     seconds = size * (draw + 2e-6) + 9 * keep * step
@@ -97,7 +104,7 @@ def _run(plan: _Plan, budget: Budget, rival: float) -> Estimate | None:
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
 
     def too_slow(logs: Array) -> bool:
-        return seconds * len(logs) * (log_mean(logs)[1] / budget.tol) ** 2 > max(rival, 1)
+        return seconds * len(logs) * ((log_mean(logs)[1] / budget.tol) ** 2 - 1) > max(rival, 1)
 
     first = 1 if enough * seconds < 0.012 else 2  # Starting the workers would take longer.
     task = partial(_task, plan, enough if first == 1 else groups, size, keep)
@@ -108,9 +115,14 @@ def _run(plan: _Plan, budget: Budget, rival: float) -> Estimate | None:
 def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -> Estimate | None:
     "log S for a ridge or a radius, or `None` if that would take more than `rival` seconds."
     refuse_if_slow(400 * family.step_seconds, budget)
-    sample, rungs, found = _explore(ridged := as_ridge(family), rng := budget.rng)
+    stand_in, rng = StandIn.of(family), budget.rng
+    sample, rungs, found = _explore(ridged := stand_in.ridged, rng)
     smoothing = Smoothing.of(ridged, rungs) if sample is ridged else Smoothing()
-    plan = _Plan(family, sample, found, smoothing)
+    plan = _Plan(stand_in, sample, found, smoothing)
+    if not smoothing.share and too_flat(
+        sample, found.W[:, resample(found.weights, 1, 128, rng)[0]]
+    ):
+        return None
     lopsided = needs_trees(sample)
     if lopsided and smoothing.share and rival < 3:
         return None
@@ -120,7 +132,7 @@ def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -
             return estimate
     found = robust_pilot(sample, rungs, found, budget)
     W = found.W[:, resample(0.7 * found.weights, 1, 32, rng)[0]]
-    typical = np.median(log_correction(family, W, smoothing, rng) - log_density(sample, W))
+    typical = np.median(log_correction(stand_in, W, smoothing, rng) - log_density(sample, W))
     if typical < -min(10, 3 + math.log1p(rival)):
         return None
     return _run(plan._replace(pilot=found), budget, 2 * rival)

@@ -14,9 +14,10 @@ from scipy.special import logsumexp
 
 from .averaging import Budget
 from .comparators import contrasts
+from .gaussians import Proposal
 from .ladder import Rung, ladder
 from .newton import Family
-from .proposal import Pilot, Proposal, moderate, pilot
+from .proposal import Pilot, moderate, pilot
 from .pseudodata import second_pilot
 from .results import Array
 
