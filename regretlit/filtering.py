@@ -25,6 +25,7 @@ from .newton import Family
 from .renewal import GONE, draw_known, has_known_part, is_known, needed_effort, renew
 from .results import Array, Estimate
 from .vertices import vertex_seconds
+from .weak import log_kept, unbounded
 
 # %% auto #0
 __all__ = ['filter_seconds', 'sample_by_labels']
@@ -89,7 +90,10 @@ def _renewing_filter(
     effort: int, family: Family, groups: int, size: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
     "For each group: the log of the estimate outside the known part, and that of the count."
-    population, weights = Population.empty(family, groups * size), np.zeros(groups * size)
+    population, weights = (
+        Population.empty(unbounded(family), groups * size),
+        np.zeros(groups * size),
+    )
     fresh, renewed = np.ones(groups * size, bool), (D := family.dimension)
     repeats = family.counts.mean() > 1.5
     while True:
@@ -101,14 +105,32 @@ def _renewing_filter(
             (weights, fresh), renewed = renew(population, weights, groups, effort, rng, clock), t
             for _ in range(1 if family.classes == 2 else 3):
                 move(population, rng)
-    known = draw_known(family, groups, _draws(family) * size * (1 + effort // 3), rng, clock).logs
-    rest = weights - GONE * is_known(population)
-    return np.column_stack([group_means(rest, groups), group_means(known, groups)])
+    draws = _draws(family) * (1 + effort // 3)
+    return _last_count(family, population, weights, groups, draws, rng, clock)
 
 
 def _draws(family: Family) -> int:
     "How large the last count is, for each particle."
     return int(np.clip(2 * family.dimension - 4, 4, 16)) * max(1, family.classes - 2)
+
+# %% ../nbs/1_regret/29_filtering.ipynb #841557ad
+def _last_count(
+    family: Family,
+    p: Population,
+    weights: Array,
+    groups: int,
+    draws: int,
+    rng: np.random.Generator,
+    clock: Clock,
+) -> Array:
+    if family.comparator.unbounded:
+        known = draw_known(family, groups, draws * len(weights) // groups, rng, clock).logs
+        rest = weights - GONE * is_known(p)
+    else:
+        weights, fresh = renew(p, weights, groups, draws, rng, clock)
+        weights += log_kept(family, p.A, p.least)
+        known, rest = weights - GONE * ~fresh, weights - GONE * fresh
+    return np.column_stack([group_means(rest, groups), group_means(known, groups)])
 
 # %% ../nbs/1_regret/29_filtering.ipynb #ee41dfce
 def _totals(rows: Array) -> Array:
@@ -136,9 +158,10 @@ def filter_seconds(family: Family, tol: float) -> float:
     return float(_particle_seconds(family) * variance / tol**2)
 
 
-def sample_by_labels(family: Family, budget: Budget) -> Estimate:
+def sample_by_labels(family: Family, budget: Budget, nearly_free: bool = False) -> Estimate:
     "log S for any comparator class, by the particle filter."
-    seconds, known, D = _particle_seconds(family), has_known_part(family), family.dimension
+    followed = unbounded(family) if nearly_free else family
+    seconds, known, D = _particle_seconds(followed), has_known_part(followed), family.dimension
     refuse_if_slow(4 * seconds, budget)
     most = int(np.clip((8 if known and family.classes == 2 else 3) / seconds, 4, 1024))
     largest = 5 if D >= 8 and not known else 3 if D <= 4 and known else 4

@@ -28,6 +28,7 @@ from .reweighting import sample_by_weights
 from .sparsity import with_factors
 from .tallies import Census
 from .ties import printed_from_single, refuse_outliers, restore_ties
+from .weak import is_nearly_free
 
 # %% auto #0
 __all__ = ['MOST_WEIGHTS', 'on_geometry', 'minimax_regret', 'code_length']
@@ -36,6 +37,8 @@ __all__ = ['MOST_WEIGHTS', 'on_geometry', 'minimax_regret', 'code_length']
 def _sample(family: Family, budget: Budget) -> Estimate:
     if family.comparator.unbounded:
         return sample_by_labels(family, budget)
+    if is_nearly_free(family, budget.rng):
+        return sample_by_labels(family, budget, nearly_free=True)
     found = sample_by_weights(family, budget, filter_seconds(family, budget.tol))
     return found or sample_by_labels(family, budget)
 
