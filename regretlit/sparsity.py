@@ -14,7 +14,7 @@ from .newton import Factors, Family
 from .results import Array
 
 # %% auto #0
-__all__ = ['with_factors']
+__all__ = ['with_factors', 'weights_giving']
 
 # %% ../nbs/0_foundations/19_sparsity.ipynb #9b7b1235
 def _departures(geometry: Geometry) -> Array:
@@ -51,3 +51,10 @@ def with_factors(family: Family, geometry: Geometry) -> Family:
     factors = _factored(family.rows[order], S[order])
     rows = factors.sparse @ factors.basis
     return replace(family, rows=rows, counts=family.counts[order], factors=factors)
+
+# %% ../nbs/0_foundations/19_sparsity.ipynb #d15f8682
+def weights_giving(family: Family, S: Array) -> tuple[Array, Array]:
+    "The weights whose logits are nearest to each column of `S`, and whether they equal it."
+    X = family.rows
+    U = np.linalg.solve(X.T @ X + 1e-12 * np.eye(X.shape[1]), X.T @ S)
+    return U, np.abs(X @ U - S).max(axis=0) < 1e-6 * np.abs(S).max(axis=0)

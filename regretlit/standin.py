@@ -15,6 +15,7 @@ from .comparators import Comparator
 from .ladder import ladder, ridge_matrix
 from .newton import Family
 from .results import Array
+from .sparsity import weights_giving
 
 # %% auto #0
 __all__ = ['StandIn']
@@ -45,13 +46,13 @@ def _caps(family: Family) -> Array:
     P = ridge_matrix(family).diagonal()
     if not family.factors:
         return np.empty((0, np.count_nonzero(P)))
-    S, B = family.factors.sparse, family.factors.basis[:, P > 0]
-    rare = np.flatnonzero(np.count_nonzero(S, axis=0) < 0.4 * len(S))
-    entries = [np.unique(abs(S[S[:, j] != 0, j])) for j in rare]
-    caps = (
-        B[rare]
-        * np.array([each.min(initial=1) / (15 * max(1, len(each))) for each in entries])[:, None]
-    )
+    S = family.factors.sparse
+    S = S[:, np.count_nonzero(S, axis=0) < 0.4 * len(S)]
+    U, reached = weights_giving(family, S)
+    U, S = U[P > 0][:, reached], S[:, reached]
+    coefficients = (P[P > 0, None] * U / (P[P > 0] @ U**2)).T
+    entries = [np.unique(abs(column[column != 0])) for column in S.T]
+    caps = coefficients * np.array([each.min() / (15 * len(each)) for each in entries])[:, None]
     slack = np.sqrt(caps**2 @ (1 / P[P > 0])) / 3  # A cap that changes less is not worth a fit.
     usual = _usual_logit(family) if (slack > 2).any() else math.inf
     return np.asarray(caps[slack > usual] / usual)

@@ -17,6 +17,7 @@ from .geometry import triangle
 from .ladder import Gaussian
 from .newton import Family
 from .results import Array
+from .sparsity import weights_giving
 
 # %% auto #0
 __all__ = ['CELLS', 'Table', 'Category', 'Sweep', 'Swept']
@@ -85,8 +86,7 @@ class Category(NamedTuple):
 def _rare_directions(family: Family, S: Array) -> tuple[list[int], Array]:
     "The columns of `S` that deserve a table, rarest first, and the weights that give each."
     X, sizes, tops = family.rows, np.count_nonzero(S, axis=0), np.abs(S).max(axis=0)
-    U, kept = np.linalg.solve(X.T @ X + 1e-12 * np.eye(X.shape[1]), X.T @ S), list[int]()
-    reached = np.abs(X @ U - S).max(axis=0) < 1e-6 * tops
+    (U, reached), kept = weights_giving(family, S), list[int]()
     loose = tops**2 > 5**2 * (family.penalty[:, 0] @ U**2)
     for j in np.argsort(sizes, kind="stable"):
         affordable = 5 * sizes[j] < len(X) and sizes[kept + [j]].sum() <= len(X)
