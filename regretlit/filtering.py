@@ -20,7 +20,7 @@ from regretlit.averaging import (
     refuse_if_slow,
     resample,
 )
-from .labelings import Population, Urn, choose_rows, guess, move
+from .labelings import Population, Urn, guess, move
 from .newton import Family
 from .renewal import GONE, draw_known, has_known_part, is_known, needed_effort, renew
 from .results import Array, Estimate
@@ -55,13 +55,20 @@ def _propose(
         Y[t, lane] = urn.draw(rng)[t, lane]
     return Y, urn.log_probability(Y)
 
-# %% ../nbs/1_regret/29_filtering.ipynb #328f5780
+# %% ../nbs/1_regret/29_filtering.ipynb #3a8a33ad
+def _next_rows(population: Population, batch: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    "Which distinct rows come next, and how many copies of each: `batch` in all, or a few less."
+    X, copies = population.family.rows, population.family.counts.astype(int) - population.counts
+    if batch < copies.sum():
+        odds = copies * (1 + np.einsum("tj,tj->t", X, X))
+        copies = np.minimum(copies, rng.multinomial(batch, odds / odds.sum()))
+    return (rows := np.flatnonzero(copies)), copies[rows]
+
+# %% ../nbs/1_regret/29_filtering.ipynb #73e37f1e
 def _extend(population: Population, parts: int, careful: Array, rng: np.random.Generator) -> Array:
     "Add one more row for every `parts` so far, and return each lane's gain in log weight."
-    family, before, t = population.family, population.least, population.counts.sum()
-    left = family.counts.astype(int) - population.counts
-    batch = min(left.sum(), max(1, t // parts))
-    rows, copies = choose_rows(left, batch, rng)
+    before = population.least
+    rows, copies = _next_rows(population, max(1, population.counts.sum() // parts), rng)
     Y, log_proposal = _propose(population, rows, copies, careful, rng)
     population.add(rows, Y)
     return np.asarray(before - population.least - log_proposal)
