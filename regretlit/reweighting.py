@@ -88,7 +88,7 @@ def _sizes(plan: _Plan, skewed: bool) -> tuple[int, int, int, float]:
     size = int(np.clip(8 / plan.pilot.share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
     seconds = size * (draw + 2e-6) + 9 * keep * step
-    fewest = max(2, 16 // keep * (step > 2e-3))  # Few lanes are slow.
+    fewest = max(2, 16 * (1 + skewed) // keep * (step > 1e-3))  # Few lanes are slow.
     return int(np.clip(0.3 / seconds, fewest, 16)), size, keep, seconds
 
 
