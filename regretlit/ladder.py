@@ -16,7 +16,7 @@ from .newton import Family
 from .results import Array
 
 # %% auto #0
-__all__ = ['log_density', 'Gaussian', 'bend', 'Field', 'ridge_matrix', 'Rung', 'ladder']
+__all__ = ['log_density', 'Gaussian', 'bend', 'Field', 'ridge_matrix', 'Rung', 'ladder', 'retraced']
 
 # %% ../nbs/1_regret/24_ladder.ipynb #5371015f
 def log_density(family: Family, W: Array) -> Array:
@@ -132,3 +132,12 @@ def ladder(family: Family, whole: bool = False) -> list[Rung]:
         slope = abs(rung.mass - rungs[-2].mass) / step if step else 0.0
         step = min(2, max(2 / math.sqrt(rung.free), 2 * slope / rung.free))
         rho /= math.exp(step)
+
+# %% ../nbs/1_regret/24_ladder.ipynb #36c0cb12
+def retraced(family: Family, rungs: list[Rung]) -> list[Rung]:
+    "A ladder for `family`, from the `rungs` of a sample of its rows."
+    best, found = max(rung.mass for rung in rungs), []
+    for gaussian in (rung.gaussian for rung in rungs if rung.mass > best - 16):
+        field = Field.of(family, variances := gaussian.variances(family.rows))
+        found.append(_checked(family, Rung.of(family, gaussian, variances, field)))
+    return found

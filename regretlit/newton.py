@@ -120,7 +120,7 @@ def _minimise(
 ) -> Array:
     "The least loss for each column of `A`, from the start `W`, which becomes the last iterate."
     D, N = A.shape
-    least, kappa, size = np.zeros(N), np.zeros((1, N)), np.zeros(N)
+    least, kappa, size, promised = np.zeros(N), np.zeros((1, N)), np.zeros(N), np.zeros(N)
     step, rounds, pool = np.zeros((D, N)), np.zeros(N), np.empty(128, np.intp)
     busy = queued = 0
     while busy or queued < N:
@@ -133,15 +133,16 @@ def _minimise(
             for i in range(busy):
                 trial[j, i] += size[live[i]] * step[j, live[i]]
         sums, G, H = derivatives_through(X, counts, C, Bt, trial)
+        phi = sums[0].copy()
         value, separated = _objective(sums, G, trial, _gather(A, live), penalty)
         S, gain = _step(H, G, trial, penalty, metric, radius, multiplier)
         busy = 0
         for i in range(len(live)):
             at = live[i]
             rounds[at] += 1
-            if value[i] < least[at]:
+            if value[i] < least[at] + 1e-13 * phi[i] * (gain[i] < promised[at] / 2):
                 _accept(W, step, at, trial, S, G, i, value[i])
-                least[at], kappa[0, at] = value[i], multiplier[i]
+                least[at], kappa[0, at], promised[at] = value[i], multiplier[i], gain[i]
                 size[at] = min(1.0, 3 * size[at]) if size[at] else 1.0
                 done = gain[i] < tol
                 if separated[i] and radius == np.inf:

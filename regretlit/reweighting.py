@@ -23,7 +23,7 @@ from regretlit.averaging import (
 )
 from .correction import Smoothing, log_correction, too_flat
 from .gaussians import Mixture, weigh
-from .ladder import Rung, ladder, log_density
+from .ladder import Rung, ladder, log_density, retraced
 from .newton import Family
 from .proposal import Pilot, moderate, pilot
 from .results import Array, Estimate
@@ -39,6 +39,11 @@ class _Plan(NamedTuple):
     sample: Family  # Its J does the resampling
     pilot: Pilot
     smoothing: Smoothing
+
+    @property
+    def skewed(self) -> bool:
+        "Whether the weights may have a long tail."
+        return not moderate(self.sample) or self.pilot.share < 0.4
 
 
 def _task(
@@ -66,7 +71,7 @@ def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Run
     def follows(sample: Family, W: Array) -> bool:
         return effective_share(log_density(ridged, W) - log_density(sample, W)) > 0.6
 
-    n, size = len(ridged.rows), 500 + 20 * ridged.rows.shape[1]
+    n, size, rungs = len(ridged.rows), 500 + 20 * ridged.rows.shape[1], list[Rung]()
     while 3 * size < n and ridged.step_seconds > 5e-5:
         sample, size = _thinned(ridged, size, rng), 4 * size
         rungs = ladder(sample)
@@ -77,14 +82,26 @@ def _explore(ridged: Family, rng: np.random.Generator) -> tuple[Family, list[Run
             found = pilot(sample, rungs, rng)
             if follows(sample, found.W[:, resample(found.weights, 1, 32, rng)[0]]):
                 return sample, rungs, found
-    return ridged, (rungs := ladder(ridged)), pilot(ridged, rungs, rng)
+    rungs = retraced(ridged, rungs) if rungs and size > 20_000 else ladder(ridged)
+    return ridged, rungs, pilot(ridged, rungs, rng)
+
+# %% ../nbs/1_regret/25_reweighting.ipynb #d796656f
+def _sharpened(plan: _Plan, rng: np.random.Generator) -> _Plan:
+    ridged, found = plan.stand_in.ridged, plan.pilot
+    size = min(len(ridged.rows) // 4, 30_000)
+    if plan.skewed or size < 1.5 * len(plan.sample.rows):
+        return plan
+    sample = _thinned(ridged, size, rng)
+    seconds = found.seconds + sample.step_seconds - plan.sample.step_seconds
+    return plan._replace(sample=sample, pilot=found._replace(seconds=seconds))
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #dea066d0
-def _sizes(plan: _Plan, skewed: bool) -> tuple[int, int, int, float]:
+def _sizes(plan: _Plan) -> tuple[int, int, int, float]:
     "Groups in a task, draws and corrections in each group, and the seconds that a group takes."
-    draw, step = plan.pilot.seconds, plan.stand_in.true.step_seconds
+    draw, step, skewed = plan.pilot.seconds, plan.stand_in.true.step_seconds, plan.skewed
     # Where draws are cheap, take enough that one round of tasks should do.
-    least = 64 if skewed else 8 + min(24, 0.6 * plan.sample.dimension) * (step < 5e-5)
+    cheap = step < 5e-5 or 3 * draw < step
+    least = 64 if skewed else 8 + min(24, 0.6 * plan.sample.dimension) * cheap
     size = int(np.clip(8 / plan.pilot.share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
     seconds = size * (draw + 2e-6) + 9 * keep * step
@@ -99,8 +116,7 @@ def _summary(skewed: bool, logs: Array) -> tuple[float, float]:
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
 def _run(plan: _Plan, budget: Budget, rival: float) -> Estimate | None:
     "Sample until done or out of time, or `None` if that would take over `rival` seconds."
-    skewed = not moderate(plan.sample) or plan.pilot.share < 0.4
-    groups, size, keep, seconds = _sizes(plan, skewed)
+    skewed, (groups, size, keep, seconds) = plan.skewed, _sizes(plan)
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
 
     def too_slow(logs: Array) -> bool:
@@ -128,7 +144,7 @@ def sample_by_weights(family: Family, budget: Budget, rival: float = math.inf) -
         return None
     if found.share > 0.05 and not (lopsided or smoothing.share and family.step_seconds < 1e-4):
         by_noise = (200 * sample.step_seconds + 50 * family.step_seconds) / budget.tol**2
-        if estimate := _run(plan, budget, min(rival, by_noise)):
+        if estimate := _run(_sharpened(plan, rng), budget, min(rival, by_noise)):
             return estimate
     found = robust_pilot(sample, rungs, found, budget)
     W = found.W[:, resample(0.7 * found.weights, 1, 32, rng)[0]]
