@@ -26,7 +26,7 @@ from .blocks import blocks
 from .comparators import Comparator
 from .gaussians import Proposal, weigh
 from .geometry import Geometry
-from .ladder import ladder
+from .ladder import ladder, ridge_matrix
 from .newton import Family
 from .proposal import moderate, pilot
 from .radial import fit_radial, radial_estimates, reach
@@ -52,25 +52,39 @@ class _Sampler:
 def _mixture_estimates(
     family: Family, q: Proposal, size: int, copies: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
-    return group_means(weigh(family, q, size * copies, rng, clock)[2], copies)
+    W, _, logs = weigh(family, q, size * copies, rng, clock)
+    outside = np.sqrt(family.metric @ W**2) > family.comparator.radius
+    return group_means(logs - 1e6 * outside, copies)  # A finite log gives no NaN.
+
+# %% ../nbs/1_regret/38_integral.ipynb #f6803aeb
+def _filling(family: Family, held: float | None = None) -> Family:
+    "The family with a ridge in place of any radius, if that holds `held` directions or all."
+    held = held or np.count_nonzero(family.metric)
+    ridge = family.comparator.ridge or held / family.comparator.radius**2
+    return replace(family, comparator=Comparator(ridge))
 
 
 def _by_mixture(family: Family, budget: Budget) -> _Sampler:
-    found = pilot(family, rungs := ladder(family, whole=True), budget.rng)
-    if (found.share < 0.3 or not moderate(family)) and family.step_seconds < 2e-3:
-        found = robust_pilot(family, rungs, found, budget, whole=True)
+    rungs = ladder(ridged := _filling(family), whole=True)
+    for _ in range(0 if family.comparator.ridge else 2):
+        B = max(rungs, key=lambda rung: rung.mass).gaussian.colour
+        held = (family.classes - 1) * np.trace(B.T @ ridge_matrix(ridged) @ B)
+        rungs = ladder(ridged := _filling(family, max(1.0, held)), whole=True)
+    found = pilot(ridged, rungs, budget.rng)
+    if (found.share < 0.3 or not moderate(ridged)) and ridged.step_seconds < 2e-3:
+        found = robust_pilot(ridged, rungs, found, budget, whole=True)
     return _Sampler(partial(_mixture_estimates, family, found.q), found.seconds, 1 / found.share)
 
-# %% ../nbs/1_regret/38_integral.ipynb #6905c13e
+# %% ../nbs/1_regret/38_integral.ipynb #4b3ab697
 def _choose(family: Family, seconds: float, budget: Budget) -> _Sampler:
     "The best sampler for `family`, from pilots that each take at most about `seconds`."
-    entrants, draw, rng = [], draw_seconds(family), budget.rng
-    ridged, variance = family.comparator.ridge > 0, math.inf
+    entrants, draw, rng, variance = [], draw_seconds(family), budget.rng, math.inf
     within_reach = family.comparator.radius < math.inf and reach(family).max() < 3e4
-    if within_reach or (ridged and moderate(family)):
+    has_arms = family.comparator.ridge > 0 or (within_reach and family.classes > 2)
+    if moderate(_filling(family)) if has_arms else within_reach:
         radial, variance = fit_radial(family, seconds, rng)
         entrants = [_Sampler(partial(radial_estimates, radial), family.step_seconds, variance)]
-    if ridged and variance >= 5:
+    if (has_arms and not entrants) or (family.comparator.ridge and variance >= 5):
         entrants = [_by_mixture(family, budget)]
     if entrants and (entrants[0].variance < 5 or 1000 * draw > seconds):
         return entrants[0]
