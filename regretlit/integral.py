@@ -57,9 +57,9 @@ def _mixture_estimates(
     return group_means(logs - 1e6 * outside, copies)  # A finite log gives no NaN.
 
 # %% ../nbs/1_regret/38_integral.ipynb #f6803aeb
-def _filling(family: Family, held: float | None = None) -> Family:
+def _filling(family: Family, held: float = 0.0) -> Family:
     "The family with a ridge in place of any radius, if that holds `held` directions or all."
-    held = held or np.count_nonzero(family.metric)
+    held = held or float(np.count_nonzero(family.metric))
     ridge = family.comparator.ridge or held / family.comparator.radius**2
     return replace(family, comparator=Comparator(ridge))
 
@@ -80,11 +80,12 @@ def _choose(family: Family, seconds: float, budget: Budget) -> _Sampler:
     "The best sampler for `family`, from pilots that each take at most about `seconds`."
     entrants, draw, rng, variance = [], draw_seconds(family), budget.rng, math.inf
     within_reach = family.comparator.radius < math.inf and reach(family).max() < 3e4
-    has_arms = family.comparator.ridge > 0 or (within_reach and family.classes > 2)
-    if moderate(_filling(family)) if has_arms else within_reach:
+    ridged = family.comparator.ridge > 0
+    mild = (ridged or within_reach) and moderate(_filling(family))
+    if mild or (within_reach and family.classes == 2):
         radial, variance = fit_radial(family, seconds, rng)
         entrants = [_Sampler(partial(radial_estimates, radial), family.step_seconds, variance)]
-    if (has_arms and not entrants) or (family.comparator.ridge and variance >= 5):
+    if variance >= 5 and (ridged or (within_reach and not mild)):
         entrants = [_by_mixture(family, budget)]
     if entrants and (entrants[0].variance < 5 or 1000 * draw > seconds):
         return entrants[0]
