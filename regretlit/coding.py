@@ -18,9 +18,13 @@ from .results import Array
 # %% auto #0
 __all__ = ['encode', 'decode', 'overhead']
 
-# %% ../nbs/3_applications/30_coding.ipynb #0803315e
-def _model(p: float) -> Any:
-    return constriction.stream.model.Bernoulli(p, perfect=False)
+# %% ../nbs/3_applications/30_coding.ipynb #25509b7e
+_FORMAT = b"\x02"
+
+
+def _model(p: float, version: bytes) -> Any:
+    even = version == _FORMAT and abs(p - 0.5) < 1e-12
+    return constriction.stream.model.Bernoulli(0.5 if even else p, perfect=False)
 
 
 def _checksum(labels: Array) -> bytes:
@@ -35,21 +39,22 @@ def encode(learner: Any, X: Any, y: Any) -> bytes:
     design, encoder = as_design(X), constriction.stream.queue.RangeEncoder()
     codes = two_labels(y, design)
     for label, p, _ in exchange(learner, design, lambda t, p: codes[t]):
-        encoder.encode(int(label), _model(p))
-    return bytes(encoder.get_compressed().astype("<u4")) + _checksum(codes)
+        encoder.encode(int(label), _model(p, _FORMAT))
+    return _FORMAT + bytes(encoder.get_compressed().astype("<u4")) + _checksum(codes)
 
-# %% ../nbs/3_applications/30_coding.ipynb #5f331b77
+# %% ../nbs/3_applications/30_coding.ipynb #c1bc9229
 def decode(learner: Any, X: Any, message: bytes) -> Array:
     "The labels in `message`, true for the second label, from a fresh learner like the sender's."
     fault = ValueError("the message is damaged, or was encoded with another learner or other rows")
-    if len(message) < 8 or len(message) % 4:
+    version = message[: len(message) % 4]
+    if len(message) < 8 or version not in (b"", _FORMAT):
         raise fault
-    words = np.frombuffer(message[:-4], "<u4").astype(np.uint32)
+    words = np.frombuffer(message[len(version) : -4], "<u4").astype(np.uint32)
     decoder = constriction.stream.queue.RangeDecoder(words)
 
     def read(t: int, p: float) -> Any:
         try:
-            return decoder.decode(_model(p))
+            return decoder.decode(_model(p, version))
         except AssertionError as error:  # constriction's report of a point outside its interval
             raise fault from error
 
@@ -58,7 +63,7 @@ def decode(learner: Any, X: Any, message: bytes) -> Array:
         raise fault
     return labels
 
-# %% ../nbs/3_applications/30_coding.ipynb #9e0150cd
+# %% ../nbs/3_applications/30_coding.ipynb #7cf5ae46
 def overhead(rounds: int) -> float:
     "The most bits by which a message of `rounds` labels can exceed its learner's loss."
-    return 96 + 0.006 * rounds
+    return 104 + 0.006 * rounds
