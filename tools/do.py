@@ -12,9 +12,9 @@ python3 tools/do.py bench               rerun the benchmarks notebook
 """
 
 import os
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,10 +39,29 @@ TASKS = {
 }
 
 
+def version_of(python: str | None) -> str:
+    if not python:
+        return ""
+    asked = [python, "-c", "import sysconfig; print(sysconfig.get_python_version())"]
+    return subprocess.run(asked, cwd=ROOT, capture_output=True, text=True).stdout.strip()
+
+
+def interpreter(groups: list[str]) -> str:
+    """The Python that `.python-version` names. The command alone also runs on later ones."""
+    pinned = (ROOT / ".python-version").read_text("utf-8").strip()
+    for python in sys.executable, shutil.which(f"python{pinned}"):
+        if python and version_of(python) == pinned:
+            return python
+    if groups:
+        sys.exit(f"This task needs python{pinned} on the PATH: see CONTRIBUTING.md.")
+    return sys.executable
+
+
 def install(groups: list[str]) -> None:
     """Bring `.venv` up to date. Installers write to stderr, so a task's stdout stays its own."""
-    if not any(BIN.glob("uv*")):
-        venv.create(ROOT / ".venv", with_pip=True)
+    python, present = interpreter(groups), shutil.which("python", path=BIN)
+    if not any(BIN.glob("uv*")) or version_of(present) != version_of(python):
+        subprocess.run([python, "-m", "venv", "--clear", BIN.parent], cwd=ROOT, check=True)
         subprocess.run([BIN / "python", "-m", "pip", "install", "-q", "uv"], check=True, stdout=2)
     wanted = ["-e", ".[coding]" if groups else ".", *(f"--group={group}" for group in groups)]
     command = [BIN / "uv", "pip", "install", "-q", "--python", BIN.parent, *wanted]

@@ -14,7 +14,14 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-WAYS = ["wheel", "source archive", "git URL", "read-only folder", "oldest dependencies"]
+WAYS = [
+    "wheel",
+    "source archive",
+    "git URL",
+    "read-only folder",
+    "oldest dependencies",
+    "Python 3.15",
+]
 # root writes to read-only folders unless it gives up this capability.
 AS_A_USER = (
     ["setpriv", "--bounding-set=-dac_override"] if os.name == "posix" and os.getuid() == 0 else []
@@ -29,7 +36,8 @@ def build(scratch: Path, kind: str) -> Path:
 
 def install(way: str, scratch: Path) -> Path:
     environment = scratch / "environment"
-    subprocess.run(["uv", "venv", "-q", "--python", sys.executable, environment], check=True)
+    python = way.removeprefix("Python ") if way.startswith("Python ") else sys.executable
+    subprocess.run(["uv", "venv", "-q", "--python", python, environment], check=True)
     if way == "git URL":
         wanted = [f"git+{ROOT.as_uri()}"]
     else:
