@@ -8,6 +8,8 @@ __all__ = ['run', 'main']
 # %% ../nbs/4_reference/11_command.ipynb #eb2fc4ed
 import argparse
 import gc
+import multiprocessing
+import os
 import signal
 import sys
 import warnings
@@ -130,6 +132,8 @@ def main() -> NoReturn:
     # Windows has no SIGPIPE.
     for name in {"SIGINT", "SIGPIPE"} & signal.Signals.__members__.keys():
         signal.signal(signal.Signals[name], signal.SIG_DFL)
+    if os.name == "posix":  # Nothing forks. Other methods name their locks, which a signal leaks.
+        multiprocessing.set_start_method("fork")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Imports make millions of objects and little garbage. Sweeping them is a fifth of a short run.
     gc.set_threshold(200_000)

@@ -229,7 +229,7 @@ def fit(
 ) -> Fit:
     """Minimise the logistic loss L(w) + ½ wᵀG²w, or L(w) over ‖w‖ ≤ B.
 
-    λ is scikit-learn's 1/C. "auto" picks it by approximate leave-one-out. The solver's last step
+    λ is scikit-learn's alpha. "auto" picks it by approximate leave-one-out. The solver's last step
     is under 10⁻⁵ standard errors. Separation and aliased columns are ordinary outcomes: the result
     records them, and a `FitWarning` names the columns.
     """

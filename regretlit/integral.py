@@ -33,7 +33,7 @@ from .newton import Family
 from .proposal import moderate, pilot
 from .radial import fit_radial, radial_estimates, reach
 from .results import Array, Estimate
-from .spanning import robust_pilot
+from .spanning import needs_trees, robust_pilot
 from .sparsity import with_factors
 
 # %% ../nbs/1_regret/38_integral.ipynb #02f6f1a4
@@ -43,6 +43,11 @@ class _Sampler:
     seconds: float  # For one draw
     variance: float  # Of one weight, relative to its mean squared; it only sizes the tasks
     extent: float = 0.0  # The size of θ within which a pilot found 95% of the volume
+    widening: float = 1.0  # Of the error bar
+
+    def summary(self, logs: Array) -> tuple[float, float]:
+        value, stderr = log_mean(logs)
+        return value, self.widening * stderr
 
     def trial(self, seconds: float, rng: np.random.Generator) -> Array:
         return self.estimates(1, math.ceil(seconds / self.seconds), rng, Clock())
@@ -78,7 +83,8 @@ def _by_mixture(family: Family, budget: Budget) -> _Sampler:
     sizes, odds = abs(found.W).max(axis=0), np.exp(found.weights - found.weights.max())
     extent = np.quantile(sizes, 0.95, weights=odds, method="inverted_cdf")
     estimates = partial(_mixture_estimates, family, found.q)
-    return _Sampler(estimates, found.seconds, 1 / found.share, float(extent))
+    widening = 1.25 if needs_trees(ridged) else 1.0
+    return _Sampler(estimates, found.seconds, 1 / found.share, float(extent), widening)
 
 # %% ../nbs/1_regret/38_integral.ipynb #d8d1d406
 LONGEST_DRAW = 0.5  # Seconds. It keeps Ctrl-C prompt, and the tableau within memory.
@@ -123,7 +129,7 @@ def _choose_far(family: Family, seconds: float, budget: Budget) -> _Sampler:
         anchors = _by_anchors(family, seconds, rng)
         logs = anchors.trial(min(seconds / 4, 8000 * draw), rng)
         value, error = log_mean(logs)
-        if len(logs) * draw * (error / min(budget.tol, 0.05)) ** 2 < seconds:
+        if len(logs) * draw * (error / min(budget.tol, 0.05)) ** 2 < min(seconds, 10):
             return anchors
     mixture = _by_mixture(_cut_short(family), budget)
     if reach(family).max() > FARTHEST and mixture.extent > FARTHEST / 30:
@@ -153,7 +159,7 @@ def _sample(family: Family, budget: Budget, seconds: float) -> Estimate:
         math.log2(np.clip(0.01 / (size * sampler.seconds), 1, min(most / size, ENOUGH / 2)))
     )
     task = partial(sampler.estimates, size, copies)
-    found = average(task, replace(budget, tol=tol), enough=ENOUGH)
+    found = average(task, replace(budget, tol=tol), sampler.summary, enough=ENOUGH)
     return replace(found, stderr=found.stderr if found.stderr <= 0.15 else math.inf)
 
 # %% ../nbs/1_regret/38_integral.ipynb #ab1ca356

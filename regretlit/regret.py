@@ -31,10 +31,13 @@ from .tallies import Census
 from .ties import printed_from_single, refuse_outliers, restore_ties
 from .weak import is_nearly_free
 
-# %% ../nbs/1_regret/30_regret.ipynb #812e3497
+# %% ../nbs/1_regret/30_regret.ipynb #c6e9f7c4
 def _sample(family: Family, budget: Budget) -> Estimate:
     if family.comparator.unbounded:
         return sample_by_labels(family, budget)
+    # A row of zeros multiplies S by one, and has no separating plane to count.
+    if not (informative := family.rows.any(axis=1)).all():
+        family = family.with_counts(family.counts * informative)
     if is_nearly_free(family, budget.rng):
         return sample_by_labels(family, budget, nearly_free=True)
     found = sample_by_weights(family, budget, filter_seconds(family, budget.tol))

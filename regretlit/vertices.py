@@ -245,6 +245,7 @@ def draw_vertices(
 
     def labelings(draws: Array) -> Array:
         labels = np.array([_labels(p.L, *visited[draw % 4][draw // 4]) for draw in draws])
+        labels = labels.astype(int).reshape(len(draws), len(family.rows))  # There may be no draws.
         return np.asarray(np.eye(m)[labels.T] * family.counts[:, None, None])
 
     return Known(terms.ravel(), labelings)
