@@ -23,6 +23,7 @@ from regretlit.averaging import (
     group_means,
     log_mean,
     refuse_if_slow,
+    widened_log_mean,
 )
 from .blocks import blocks
 from .comparators import Comparator
@@ -43,11 +44,7 @@ class _Sampler:
     seconds: float  # For one draw
     variance: float  # Of one weight, relative to its mean squared; it only sizes the tasks
     extent: float = 0.0  # The size of θ within which a pilot found 95% of the volume
-    widening: float = 1.0  # Of the error bar
-
-    def summary(self, logs: Array) -> tuple[float, float]:
-        value, stderr = log_mean(logs)
-        return value, self.widening * stderr
+    skewed: bool = False
 
     def trial(self, seconds: float, rng: np.random.Generator) -> Array:
         return self.estimates(1, math.ceil(seconds / self.seconds), rng, Clock())
@@ -83,8 +80,7 @@ def _by_mixture(family: Family, budget: Budget) -> _Sampler:
     sizes, odds = abs(found.W).max(axis=0), np.exp(found.weights - found.weights.max())
     extent = np.quantile(sizes, 0.95, weights=odds, method="inverted_cdf")
     estimates = partial(_mixture_estimates, family, found.q)
-    widening = 1.25 if needs_trees(ridged) else 1.0
-    return _Sampler(estimates, found.seconds, 1 / found.share, float(extent), widening)
+    return _Sampler(estimates, found.seconds, 1 / found.share, float(extent), needs_trees(ridged))
 
 # %% ../nbs/1_regret/38_integral.ipynb #d8d1d406
 LONGEST_DRAW = 0.5  # Seconds. It keeps Ctrl-C prompt, and the tableau within memory.
@@ -159,7 +155,8 @@ def _sample(family: Family, budget: Budget, seconds: float) -> Estimate:
         math.log2(np.clip(0.01 / (size * sampler.seconds), 1, min(most / size, ENOUGH / 2)))
     )
     task = partial(sampler.estimates, size, copies)
-    found = average(task, replace(budget, tol=tol), sampler.summary, enough=ENOUGH)
+    summary = partial(widened_log_mean, sampler.skewed)
+    found = average(task, replace(budget, tol=tol), summary, enough=ENOUGH)
     return replace(found, stderr=found.stderr if found.stderr <= 0.15 else math.inf)
 
 # %% ../nbs/1_regret/38_integral.ipynb #ab1ca356

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.linalg.lapack import dtrtri
 from scipy.special import softmax
 
-from .cholesky import FLOOR, factor, log_det
+from .cholesky import factor, floor, log_det
 from .newton import Family
 from .results import Array
 
@@ -34,9 +34,9 @@ def _log_root(family: Family, W: Array) -> Array:
 def log_density(family: Family, W: Array) -> Array:
     "log J at each column of `W`."
     P, H = family.penalty + np.zeros(W.shape), family.derivatives(W)[2]
-    root = log_det(F := factor(H, P))
+    root = log_det(factor(H, P))
     if abs(W).max() > 1e3:
-        lifted = log_det(factor(H, P + FLOOR * (F**2).sum(axis=0))) - root
+        lifted = log_det(factor(H, P + floor(H))) - root
         doubtful = np.flatnonzero(lifted > 1e-3)
         lanes = max(1, 2**20 // (len(family.rows) * family.classes * len(W)))
         for first in range(0, len(doubtful), lanes):

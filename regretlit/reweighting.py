@@ -21,6 +21,7 @@ from regretlit.averaging import (
     log_mean,
     refuse_if_slow,
     resample,
+    widened_log_mean,
 )
 from .correction import Smoothing, log_correction, too_flat
 from .gaussians import Mixture, weigh
@@ -106,11 +107,6 @@ def _sizes(plan: _Plan) -> tuple[int, int, int, float]:
     fewest = max(2, 16 * (1 + skewed) // keep * (step > 1e-3))  # Few lanes are slow.
     return int(np.clip(0.3 / seconds, fewest, 16)), size, keep, seconds
 
-
-def _summary(skewed: bool, logs: Array) -> tuple[float, float]:
-    value, stderr = log_mean(logs)
-    return value, stderr * (1.25 if skewed else 1)
-
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
 def _run(plan: _Plan, budget: Budget, rival: float) -> Estimate | None:
     "Sample until done or out of time, or `None` if that would take over `rival` seconds."
@@ -122,7 +118,7 @@ def _run(plan: _Plan, budget: Budget, rival: float) -> Estimate | None:
 
     first = 1 if enough * seconds < 0.012 else 2  # Starting the workers would take longer.
     task = partial(_task, plan, enough if first == 1 else groups, size, keep)
-    estimate = average(task, budget, partial(_summary, skewed), too_slow, enough, first)
+    estimate = average(task, budget, partial(widened_log_mean, skewed), too_slow, enough, first)
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #04cafbad
