@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['MOST_WEIGHTS', 'on_geometry', 'minimax_regret', 'code_length']
 
-# %% ../nbs/1_regret/30_regret.ipynb #55fcc682
+# %% ../nbs/1_regret/30_regret.ipynb #566435dd
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from numbers import Integral
@@ -17,6 +17,7 @@ from .arrays import within_limit
 from .averaging import Budget, Seed, add_up, warn_if_late
 from .blocks import blocks
 from .comparators import Comparator
+from .decimation import sample_by_survey, survey_seconds
 from .driver import serial_blas
 from .exact import exact_sum, log_seconds, multinomial_regret
 from .filtering import filter_seconds, sample_by_labels
@@ -25,13 +26,29 @@ from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
 from .results import Estimate
-from .reweighting import sample_by_weights
+from .reweighting import plan_weights, sample_by_gaussians, sample_by_noise
 from .sparsity import with_factors
+from .standin import StandIn
 from .tallies import Census
 from .ties import printed_from_single, refuse_outliers, restore_ties
 from .weak import is_nearly_free
 
-# %% ../nbs/1_regret/30_regret.ipynb #c6e9f7c4
+# %% ../nbs/1_regret/30_regret.ipynb #55d37877
+def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
+    "What each sampler makes of a ridge or a radius."
+    stand_in, by_filter = StandIn.of(family), filter_seconds(family, budget.tol)
+    early, late = (survey_seconds(family, budget.tol, tallest) for tallest in (8, 25))
+    if plan := plan_weights(stand_in, budget):
+        yield sample_by_gaussians(plan, budget, min(by_filter, 2 * early))
+    if early < math.inf:
+        yield sample_by_survey(stand_in, budget, 8, min(by_filter, 5 * early))
+    if plan:
+        yield sample_by_noise(plan, budget, by_filter)
+    if late < math.inf:
+        yield sample_by_survey(stand_in, budget, 25, by_filter, anyway=by_filter > 300)
+    yield sample_by_labels(family, budget)
+
+# %% ../nbs/1_regret/30_regret.ipynb #97b61b49
 def _sample(family: Family, budget: Budget) -> Estimate:
     if family.comparator.unbounded:
         return sample_by_labels(family, budget)
@@ -40,8 +57,12 @@ def _sample(family: Family, budget: Budget) -> Estimate:
         family = family.with_counts(family.counts * informative)
     if is_nearly_free(family, budget.rng):
         return sample_by_labels(family, budget, nearly_free=True)
-    found = sample_by_weights(family, budget, filter_seconds(family, budget.tol))
-    return found or sample_by_labels(family, budget)
+    found = []
+    for attempt in filter(None, _attempts(family, budget)):
+        found.append(attempt)
+        if attempt.converged or budget.seconds_left <= 0:
+            break
+    return min(found, key=lambda each: (not each.converged, each.stderr))
 
 # %% ../nbs/1_regret/30_regret.ipynb #e4731519
 def _census(family: Family, method: str, budget: Budget, max_seconds: float) -> Census | None:

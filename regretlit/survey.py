@@ -103,6 +103,7 @@ class Survey(NamedTuple):
 
     rows: Array  # Every copy of each row, in the order of drawing
     whiten: Array  # `rows @ whiten` is in the family's coordinates
+    colour: Array  # Its inverse
     sites: Array  # Rows × (ν, τ, h)
     state: Array  # K⁻¹, H⁻¹ and μ, stacked
 
@@ -110,7 +111,7 @@ class Survey(NamedTuple):
     def _with(cls, X: Array, G2: Array, sites: Array) -> Survey:
         K, H = (Gaussian.of(G2 + (X.T * each) @ X) for each in sites.T[1:])
         root, d = K.whiten @ H.colour, len(G2)
-        return cls(X @ K.colour, K.whiten, sites, np.r_[np.eye(d), root @ root.T, np.zeros((1, d))])
+        return cls(X @ K.colour, *K, sites, np.r_[np.eye(d), root @ root.T, np.zeros((1, d))])
 
     @classmethod
     def of(cls, family: Family, logit: float = 1.0) -> Survey:
@@ -119,26 +120,37 @@ class Survey(NamedTuple):
         G2, tau = G2 + 1e-14 * np.eye(len(G2)) * (G2 == 0), X.shape[1] / len(X) / logit**2
         sites = np.tile([0, tau, tau + 0.2 / logit], (len(X), 1))
         for _ in range(100):
-            rows, _, _, state = cls._with(X, G2, sites)
+            rows, *_, state = cls._with(X, G2, sites)
             if _sweep(rows, np.zeros(len(X)), sites, state, 0.0) < 1e-6:
                 break
         order = np.argsort(-(rows**2).sum(axis=1), kind="stable")
         return cls._with(X[order], G2, sites[order])
 
+    def _cavities(self) -> Array:
+        "m, v and r, each for every row."
+        u, pairs = np.empty(len(self.state)), zip(self.rows, self.sites, strict=True)
+        return np.transpose([_without(site, *_project(x, self.state, u)) for x, site in pairs])
+
+    def determined(self) -> float:
+        "How many directions the labels determine, and not the ridge."
+        hr = self.sites[:, 2] * self._cavities()[2]
+        return float(np.sum(hr / (1 + hr)))
+
     def value(self) -> float:
         "The survey's approximation to log S."
-        u, total = (
-            np.empty(len(self.state)),
-            -np.linalg.slogdet(self.state[len(self.whiten) : -1])[1] / 2,
-        )
-        for x, site in zip(self.rows, self.sites):
-            _, v, r = _without(site, *_project(x, self.state, u))
-            own = (1 + site[2] * r) / (1 + site[1] * (v + r))
-            total += math.log(2 * label_factor(0.0, v, r)[0] / math.sqrt(own))
-        return float(total)
+        (_, tau, h), (_, v, r) = self.sites.T, self._cavities()
+        true = [2 * label_factor(0.0, *each)[0] for each in zip(v, r, strict=True)]
+        own = np.sqrt((1 + h * r) / (1 + tau * (v + r)))
+        whole = -np.linalg.slogdet(self.state[len(self.whiten) : -1])[1] / 2
+        return float(whole + np.log(true / own).sum())
 
-    def draw(self, uniform: Array) -> tuple[Array, float]:
-        "The statistic A of the labeling that one `uniform` number a row gives, and its log chance."
-        labels = np.zeros(len(self.rows))
-        log_q = _label(self.rows, self.sites.copy(), self.state.copy(), uniform, labels)
-        return labels @ self.rows @ self.whiten / 2, log_q
+    def draw(self, uniform: Array) -> tuple[Array, Array, Array]:
+        "For each line of `uniform`: a labeling's A, weights near its fit, and its log chance."
+        labels, means, log_q = np.zeros(uniform.shape), [], []
+        for numbers, line in zip(uniform, labels, strict=True):
+            state = self.state.copy()
+            log_q.append(_label(self.rows, self.sites.copy(), state, numbers, line))
+            means.append(state[-1].copy())
+        W = self.colour @ np.transpose(means)
+        W[:, ~(abs(W).max(axis=0) < 1e4)] = 0  # So far out, a fit would start in rounding error.
+        return (labels @ self.rows @ self.whiten).T / 2, W, np.array(log_q)
