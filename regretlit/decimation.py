@@ -39,7 +39,7 @@ def _labeling_seconds(family: Family) -> float:
 def survey_seconds(family: Family, tol: float, tallest: float) -> float:
     "Roughly how long the survey takes on one core; infinite where it is not worth trying."
     seconds, D = _labeling_seconds(family), family.dimension
-    if family.classes > 2 or D < 8 or family.counts.sum() > tallest * D or seconds > 4:
+    if family.classes > 2 or D < 8 or family.counts.sum() > tallest * D or seconds > 2:
         return math.inf
     return seconds * max(32, min(1, 30 / D) / tol**2)
 

@@ -69,7 +69,7 @@ def _refit(x: Array, label: float, site: Array, state: Array, u: Array, least: f
             line, along = state[i], u[d:] if d <= i < 2 * d else u[:d]
             for j in range(d):
                 line[j] += step * along[j]
-    return moved
+    return float(moved)
 
 
 @kernel
