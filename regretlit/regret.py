@@ -33,11 +33,17 @@ from .tallies import Census
 from .ties import printed_from_single, refuse_outliers, restore_ties
 from .weak import is_nearly_free
 
-# %% ../nbs/1_regret/30_regret.ipynb #55d37877
+# %% ../nbs/1_regret/30_regret.ipynb #108624d0
 def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     "What each sampler makes of a ridge or a radius."
-    stand_in, by_filter = StandIn.of(family), filter_seconds(family, budget.tol)
     early, late = (survey_seconds(family, budget.tol, tallest) for tallest in (8, 25))
+    by_filter = filter_seconds(family, budget.tol)
+    if is_nearly_free(family, budget.rng):
+        if family.dimension > 64 and early < math.inf:
+            yield sample_by_survey(StandIn.of(family), budget, 8, by_filter)
+        yield sample_by_labels(family, budget, nearly_free=True)
+        return
+    stand_in = StandIn.of(family)
     if plan := plan_weights(stand_in, budget):
         yield sample_by_gaussians(plan, budget, min(by_filter, 2 * early))
     if early < math.inf:
@@ -48,15 +54,13 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
         yield sample_by_survey(stand_in, budget, 25, by_filter, anyway=by_filter > 300)
     yield sample_by_labels(family, budget)
 
-# %% ../nbs/1_regret/30_regret.ipynb #97b61b49
+# %% ../nbs/1_regret/30_regret.ipynb #222fd398
 def _sample(family: Family, budget: Budget) -> Estimate:
     if family.comparator.unbounded:
         return sample_by_labels(family, budget)
     # A row of zeros multiplies S by one, and has no separating plane to count.
     if not (informative := family.rows.any(axis=1)).all():
         family = family.with_counts(family.counts * informative)
-    if is_nearly_free(family, budget.rng):
-        return sample_by_labels(family, budget, nearly_free=True)
     found = []
     for attempt in filter(None, _attempts(family, budget)):
         found.append(attempt)
