@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from .averaging import Budget, Clock, average, log_mean
+from .averaging import Budget, Clock, average, log_mean, outpaced
 from .newton import Family
 from .results import Array, Estimate
 from .standin import StandIn
@@ -52,16 +52,16 @@ def _one_scale(ridged: Family, survey: Survey, tallest: float) -> bool:
 
 
 def sample_by_survey(
-    stand_in: StandIn, budget: Budget, tallest: float, rival: float = math.inf, anyway: bool = False
+    family: Family, budget: Budget, tallest: float, rival: float = math.inf, anyway: bool = False
 ) -> Estimate | None:
     "log S, left unfinished if that would take `rival` seconds. Untrusted, it runs only `anyway`."
+    stand_in = StandIn.of(family)
     survey, seconds = Survey.of(ridged := stand_in.ridged), _labeling_seconds(ridged)
     if not (trusted := _one_scale(ridged, survey, tallest)) and not anyway:
         return None
 
     def too_slow(logs: Array) -> bool:
-        left = seconds * len(logs) * ((log_mean(logs)[1] / budget.tol) ** 2 - 1)
-        return not trusted or left > max(rival, 1)
+        return not trusted or outpaced(seconds, budget, rival, logs)
 
     task = partial(_task, stand_in, survey, int(np.clip(0.25 / seconds, 1, 64)))
     found = average(task, budget, _summary, too_slow, int(np.clip(2 / seconds, 32, 256)))

@@ -15,6 +15,7 @@ from regretlit.averaging import (
     Budget,
     Clock,
     average,
+    best_attempt,
     effective_share,
     group_means,
     log_mean,
@@ -184,5 +185,5 @@ def sample_by_labels(family: Family, budget: Budget, nearly_free: bool = False) 
         first = 1 if groups * size * seconds < 0.15 else 2
         attempts.append(average(task, budget, partial(_summary, D, size), too_small, enough, first))
         if attempts[-1].converged or budget.seconds_left <= 0:
-            return min(attempts, key=lambda each: (not each.converged, each.stderr))
+            return best_attempt(attempts)
         size *= 4

@@ -14,7 +14,7 @@ from numbers import Integral
 from typing import Any
 
 from .arrays import within_limit
-from .averaging import Budget, Seed, add_up, warn_if_late
+from .averaging import Budget, Seed, add_up, best_attempt, warn_if_late
 from .blocks import blocks
 from .comparators import Comparator
 from .decimation import sample_by_survey, survey_seconds
@@ -28,7 +28,6 @@ from .newton import Family
 from .results import Estimate
 from .reweighting import plan_weights, sample_by_gaussians, sample_by_noise
 from .sparsity import with_factors
-from .standin import StandIn
 from .tallies import Census
 from .ties import printed_from_single, refuse_outliers, restore_ties
 from .weak import is_nearly_free
@@ -40,18 +39,17 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     by_filter = filter_seconds(family, budget.tol)
     if is_nearly_free(family, budget.rng):
         if family.dimension > 64 and early < math.inf:
-            yield sample_by_survey(StandIn.of(family), budget, 8, by_filter)
+            yield sample_by_survey(family, budget, 8, by_filter)
         yield sample_by_labels(family, budget, nearly_free=True)
         return
-    stand_in = StandIn.of(family)
-    if plan := plan_weights(stand_in, budget):
+    if plan := plan_weights(family, budget):
         yield sample_by_gaussians(plan, budget, min(by_filter, 2 * early))
     if early < math.inf:
-        yield sample_by_survey(stand_in, budget, 8, min(by_filter, 5 * early))
+        yield sample_by_survey(family, budget, 8, min(by_filter, 5 * early))
     if plan:
         yield sample_by_noise(plan, budget, by_filter)
     if late < math.inf:
-        yield sample_by_survey(stand_in, budget, 25, by_filter, anyway=by_filter > 300)
+        yield sample_by_survey(family, budget, 25, by_filter, anyway=by_filter > 300)
     yield sample_by_labels(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #222fd398
@@ -66,7 +64,7 @@ def _sample(family: Family, budget: Budget) -> Estimate:
         found.append(attempt)
         if attempt.converged or budget.seconds_left <= 0:
             break
-    return min(found, key=lambda each: (not each.converged, each.stderr))
+    return best_attempt(found)
 
 # %% ../nbs/1_regret/30_regret.ipynb #e4731519
 def _census(family: Family, method: str, budget: Budget, max_seconds: float) -> Census | None:

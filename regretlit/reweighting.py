@@ -18,7 +18,7 @@ from regretlit.averaging import (
     average,
     effective_share,
     group_means,
-    log_mean,
+    outpaced,
     refuse_if_slow,
     resample,
     widened_log_mean,
@@ -113,20 +113,18 @@ def _run(plan: _Plan, budget: Budget, rival: float) -> Estimate | None:
     "Sample until done or out of time, or `None` if that would take over `rival` seconds."
     skewed, (groups, size, keep, seconds) = plan.skewed, _sizes(plan)
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
-
-    def too_slow(logs: Array) -> bool:
-        return seconds * len(logs) * ((log_mean(logs)[1] / budget.tol) ** 2 - 1) > max(rival, 1)
-
+    too_slow = partial(outpaced, seconds, budget, rival)
     first = 1 if enough * seconds < 0.012 else 2  # Starting the workers would take longer.
     task = partial(_task, plan, enough if first == 1 else groups, size, keep)
     estimate = average(task, budget, partial(widened_log_mean, skewed), too_slow, enough, first)
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #04cafbad
-def plan_weights(stand_in: StandIn, budget: Budget) -> _Plan | None:
+def plan_weights(family: Family, budget: Budget) -> _Plan | None:
     "What both ways start from, or `None` if the weights cannot be used."
-    refuse_if_slow(400 * stand_in.true.step_seconds, budget)
-    sample, rungs, found = _explore(ridged := stand_in.ridged, rng := budget.rng)
+    refuse_if_slow(400 * family.step_seconds, budget)
+    stand_in, rng = StandIn.of(family), budget.rng
+    sample, rungs, found = _explore(ridged := stand_in.ridged, rng)
     smoothing = Smoothing.of(ridged, rungs) if sample is ridged else Smoothing()
     if not smoothing.share and too_flat(
         sample, found.W[:, resample(found.weights, 1, 128, rng)[0]]
