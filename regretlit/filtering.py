@@ -19,6 +19,7 @@ from regretlit.averaging import (
     effective_share,
     group_means,
     log_mean,
+    outpaced,
     refuse_if_slow,
     resample,
 )
@@ -164,8 +165,10 @@ def filter_seconds(family: Family, tol: float) -> float:
     return float(_particle_seconds(family) * variance / tol**2)
 
 
-def sample_by_labels(family: Family, budget: Budget, nearly_free: bool = False) -> Estimate:
-    "log S for any comparator class, by the particle filter."
+def sample_by_labels(
+    family: Family, budget: Budget, nearly_free: bool = False, rival: float = math.inf
+) -> Estimate:
+    "log S for any comparator class. It stops unfinished if it would take over `rival` seconds."
     followed = unbounded(family) if nearly_free else family
     seconds, known, D = _particle_seconds(followed), has_known_part(followed), family.dimension
     refuse_if_slow(4 * seconds, budget)
@@ -178,12 +181,15 @@ def sample_by_labels(family: Family, budget: Budget, nearly_free: bool = False) 
     def too_small(rows: Array) -> bool:
         return bool(4 * size <= max(most, 256) and _totals(rows).var() > 1)
 
+    def give_up(rows: Array) -> bool:
+        return too_small(rows) or outpaced(size * seconds, budget, rival, _totals(rows))
+
     while True:
         groups = max(1, min(most, 256) // size)
         task = partial(one_pass, family, groups, size)
         enough = 8 if size >= 256 else 16 if known and size * seconds > 1 else 32
         first = 1 if groups * size * seconds < 0.15 else 2
-        attempts.append(average(task, budget, partial(_summary, D, size), too_small, enough, first))
-        if attempts[-1].converged or budget.seconds_left <= 0:
+        attempts.append(average(task, budget, partial(_summary, D, size), give_up, enough, first))
+        if attempts[-1].converged or budget.seconds_left <= 0 or rival < math.inf:
             return best_attempt(attempts)
         size *= 4

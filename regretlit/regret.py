@@ -22,6 +22,7 @@ from .driver import serial_blas
 from .exact import exact_sum, log_seconds, multinomial_regret
 from .filtering import filter_seconds, sample_by_labels
 from .geometry import Geometry
+from .halves import can_halve, sample_in_halves
 from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
@@ -52,15 +53,21 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
         yield sample_by_survey(family, budget, 25, by_filter, anyway=by_filter > 300)
     yield sample_by_labels(family, budget)
 
+# %% ../nbs/1_regret/30_regret.ipynb #12e46d28
+def _unbounded_attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
+    if can_halve(family):
+        if family.classes == 2:
+            yield sample_by_labels(family, budget, rival=20 * (0.05 / budget.tol) ** 2)
+        yield sample_in_halves(family, budget)
+    yield sample_by_labels(family, budget)
+
 # %% ../nbs/1_regret/30_regret.ipynb #222fd398
 def _sample(family: Family, budget: Budget) -> Estimate:
-    if family.comparator.unbounded:
-        return sample_by_labels(family, budget)
     # A row of zeros multiplies S by one, and has no separating plane to count.
     if not (informative := family.rows.any(axis=1)).all():
         family = family.with_counts(family.counts * informative)
-    found = []
-    for attempt in filter(None, _attempts(family, budget)):
+    attempts, found = _unbounded_attempts if family.comparator.unbounded else _attempts, []
+    for attempt in filter(None, attempts(family, budget)):
         found.append(attempt)
         if attempt.converged or budget.seconds_left <= 0:
             break

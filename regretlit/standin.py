@@ -77,9 +77,9 @@ class StandIn(NamedTuple):
         metric = np.tile(metric / ridged.comparator.ridge, family.classes - 1)
         return cls(family, replace(ridged.times(axes), metric=metric), axes)
 
-    def least(self, A: Array, near: Array) -> Array:
+    def least(self, A: Array, near: Array, tol: float = 1e-5) -> Array:
         "The true L* for the statistics `A`, from weights `near` the fit; both as for `ridged`."
         shape, family = (-1, len(self.axes), A.shape[1]), self.true
         A, W = ((self.axes @ each.reshape(shape)).reshape(A.shape) for each in (A, near))
         inside = W / np.maximum(1, np.sqrt(family.metric @ W**2) / family.comparator.radius)
-        return family.minimise(A, inside, tol=1e-5)[0]
+        return family.minimise(A, inside, tol=tol)[0]
