@@ -11,8 +11,9 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.special import expit
 
-from .averaging import Budget, Clock, average, group_means, resample, widened_log_mean
+from .averaging import Budget, Clock, average, group_means, log_mean, resample
 from .chambers import count_chambers
 from .comparators import Comparator, contrasts
 from .correction import Smoothing
@@ -90,20 +91,24 @@ def _halves(
 def _sizes(plan: Plan, rng: np.random.Generator) -> tuple[int, int, int]:
     "Groups in a task, and the draws of weights and particles of the count in each group."
     family, ((weighed, counted),) = plan.stand_in.true, _halves(plan, 1, 512, 128, rng, Clock())
-    s = math.exp(weighed - np.logaddexp(weighed, counted))
-    counting = max((1 - s) / (1 + 2 * s), 0.1)
-    particles = int(max(8, 64 * counting))
-    seconds = particles * (vertex_seconds(family) or 30 * family.step_seconds) / counting
-    draws = (1 - counting) * seconds / (plan.pilot.seconds + 6 * family.step_seconds + 5e-6)
-    return int(np.clip(0.1 / seconds, 1, 16)), int(max(32, draws)), particles
+    counting = float(np.clip(expit(0.4 * (counted - weighed)), 0.1, 0.9))
+    particle = vertex_seconds(family) or 30 * family.step_seconds
+    seconds = np.clip(0.5, 32 * particle, 128 * particle)
+    draws = (1 - counting) * seconds / (plan.pilot.seconds + 10 * family.step_seconds + 5e-6)
+    groups, particles = np.clip(0.1 / seconds, 1, 16), counting * seconds / particle
+    return int(groups), int(max(16, draws)), int(max(8, particles))
 
 
 def _summary(rows: Array) -> tuple[float, float]:
-    return widened_log_mean(True, np.logaddexp(*rows.T))
+    value, stderr = log_mean(np.logaddexp(*rows.T))
+    return value, stderr * (1 + math.exp(log_mean(rows[:, 0])[0] - value) / 4)
 
 
-def can_halve(family: Family) -> bool:
-    return has_known_part(family) and family.dimension <= 40 and family.step_seconds < 1e-4
+def can_halve(family: Family, budget: Budget) -> bool:
+    "Whether there is a count for `family`, and time enough for the pilots."
+    pilots = 2.5e5 * family.step_seconds
+    affordable = pilots < min(budget.seconds_left / 2, 60)
+    return affordable and has_known_part(family) and family.dimension <= 40
 
 
 def sample_in_halves(family: Family, budget: Budget) -> Estimate | None:

@@ -55,7 +55,7 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
 
 # %% ../nbs/1_regret/30_regret.ipynb #12e46d28
 def _unbounded_attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
-    if can_halve(family):
+    if can_halve(family, budget):
         if family.classes == 2:
             yield sample_by_labels(family, budget, rival=20 * (0.05 / budget.tol) ** 2)
         yield sample_in_halves(family, budget)
