@@ -36,7 +36,9 @@ def vertex_signs(rows: Array, picks: Array, k: Array, rng: np.random.Generator) 
     "The sign of each row at a vertex of the first `k` rows in each sequence of `picks`."
     lanes, d = picks.shape
     units, used = rows / np.linalg.norm(rows, axis=1)[:, None], np.arange(d) < k[:, None]
-    V = np.linalg.inv(np.where(used[:, :, None], units[picks], np.eye(d)))
+    bases = np.where(used[:, :, None], units[picks], np.eye(d))
+    bases[np.linalg.slogdet(bases)[0] == 0] = np.eye(d)  # Rounding can pass a tie after a near one.
+    V = np.linalg.inv(bases)
     turn = np.sign(V[np.arange(lanes), k - 1]) * rng.choice([-1, 1], (lanes, 1))
     V *= (turn * used / np.linalg.norm(V, axis=1))[:, None]
     logits = np.zeros((len(rows), lanes))

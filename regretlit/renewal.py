@@ -11,15 +11,27 @@ import math
 import numpy as np
 
 from .averaging import Clock, effective_share, group_means, resample
+from .chambers import Sequences, whitened
 from .labelings import Population
 from .newton import Family
 from .results import Array
 from .saturated import Known, draw_saturated, is_saturated
 from .vertices import draw_vertices
 
+# %% ../nbs/1_regret/28_renewal.ipynb #3ac95b13
+def _thin_share(rows: Array) -> float:
+    "How often random independent rows are all but dependent."
+    rng = np.random.default_rng(0)  # The answer belongs to the design, not to a run.
+    rows = whitened(rows[:: 1 + len(rows) // 1000], rng)
+    draws = int(np.clip(2e8 / (rows.size * rows.shape[1]), 1, 512))
+    bases = rows[Sequences.draw(rows, np.ones(len(rows)), draws, rng, Clock()).picks]
+    bases /= np.linalg.norm(bases, axis=2, keepdims=True)
+    return float(np.mean(np.linalg.svd(bases, compute_uv=False)[:, -1] < 1e-6))
+
 # %% ../nbs/1_regret/28_renewal.ipynb #223b4d2f
 def has_known_part(family: Family) -> bool:
-    return family.comparator.unbounded and family.classes <= 5
+    m = family.classes
+    return family.comparator.unbounded and (m == 2 or m <= 5 and _thin_share(family.rows) < 0.005)
 
 
 def draw_known(
