@@ -152,8 +152,8 @@ def _summary(D: int, size: int, rows: Array) -> tuple[float, float]:
     return value, math.hypot(noise, allowance)
 
 # %% ../nbs/1_regret/29_filtering.ipynb #802b3eef
-def _particle_seconds(family: Family) -> float:
-    known, D = has_known_part(family), family.dimension
+def _particle_seconds(family: Family, known: bool) -> float:
+    D = family.dimension
     counting = 1.5 * _draws(family) * vertex_seconds(family) if known else 0.0
     return family.step_seconds * D * (200 if known or family.classes == 2 else 500) + counting
 
@@ -162,7 +162,7 @@ def filter_seconds(family: Family, tol: float) -> float:
     "Roughly how long the filter takes to reach `tol`, on one core."
     D, T = family.dimension, family.counts.sum()
     variance = D * math.log1p(T / D) / 3 * min(1, T / (4 * D))  # Of one particle
-    return float(_particle_seconds(family) * variance / tol**2)
+    return float(_particle_seconds(family, has_known_part(family)) * variance / tol**2)
 
 
 def sample_by_labels(
@@ -170,7 +170,8 @@ def sample_by_labels(
 ) -> Estimate:
     "log S for any comparator class. It stops unfinished if it would take over `rival` seconds."
     followed = unbounded(family) if nearly_free else family
-    seconds, known, D = _particle_seconds(followed), has_known_part(followed), family.dimension
+    known, D = has_known_part(followed), family.dimension
+    seconds = _particle_seconds(followed, known)
     refuse_if_slow(4 * seconds, budget)
     most = int(np.clip((8 if known and family.classes == 2 else 3) / seconds, 4, 1024))
     largest = 5 if D >= 8 and not known else 3 if D <= 4 and known else 4

@@ -30,7 +30,8 @@ from .standin import StandIn
 from .vertices import draw_vertices, vertex_seconds
 
 # %% ../nbs/1_regret/29_halves.ipynb #95472538
-FELT, FAINTEST = 1.8, 1e-13  # Below this ridge for each row, rounding hides the curvature.
+FELT = 1.8  # Nats
+FAINTEST = 1e-13  # Below this ridge for each row, rounding hides the curvature.
 
 
 def _widened(axes: Array, P: Array, U: Array) -> tuple[Array, Array]:
@@ -77,10 +78,8 @@ def _halves(
     plan: Plan, groups: int, draws: int, particles: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
     "For each group: the log of the estimate of the weighed half, and that of the counted one."
-    family, weighed = (
-        plan.stand_in.true,
-        weighted_groups(plan, groups, draws, draws // 3, rng, clock),
-    )
+    family = plan.stand_in.true
+    weighed = weighted_groups(plan, groups, draws, draws // 3, rng, clock)
     if family.classes == 2:
         counted = count_chambers(family.rows, 8 * groups * particles, rng)
     else:
@@ -108,7 +107,7 @@ def can_halve(family: Family, budget: Budget) -> bool:
     "Whether there is a count for `family`, and time enough for the pilots."
     pilots = 2.5e5 * family.step_seconds
     affordable = pilots < min(budget.seconds_left / 2, 60)
-    return affordable and has_known_part(family) and family.dimension <= 40
+    return affordable and family.dimension <= 40 and has_known_part(family)
 
 
 def sample_in_halves(family: Family, budget: Budget) -> Estimate | None:
