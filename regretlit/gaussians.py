@@ -63,14 +63,23 @@ class Mixture(NamedTuple):
 
 # %% ../nbs/1_regret/24_mixture.ipynb #547431ad
 def weigh(
-    family: Family, q: Proposal, lanes: int, rng: np.random.Generator, clock: Clock
+    family: Family,
+    q: Proposal,
+    lanes: int,
+    rng: np.random.Generator,
+    clock: Clock,
+    error: float = 0.15,
 ) -> tuple[Array, Array, Array]:
-    "Draws from `q`, with log q and log J/q at each."
-    W, parts = q.draw(family.classes - 1, lanes, rng), []
+    "Draws from `q`, with log q and log J/q at each. `error` is as for `log_density`."
+    drawn, parts, batch = [], [], max(64, int(0.2 / family.step_seconds))
+    for done in range(0, lanes, batch):
+        clock.check()
+        drawn.append(q.draw(family.classes - 1, min(batch, lanes - done), rng))
+    W = np.hstack(drawn)
     for some in np.array_split(W, math.ceil(lanes / np.clip(2**24 / len(W) ** 2, 16, 256)), axis=1):
         clock.check()
         log_q = q.log_q(some)
-        parts.append([log_q, log_density(family, some) - log_q])
+        parts.append([log_q, log_density(family, some, error) - log_q])
     log_q, weights = np.concatenate(parts, axis=1)
     return W, log_q, weights
 

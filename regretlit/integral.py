@@ -56,7 +56,7 @@ class _Sampler:
 def _mixture_estimates(
     family: Family, q: Proposal, size: int, copies: int, rng: np.random.Generator, clock: Clock
 ) -> Array:
-    W, _, logs = weigh(family, q, size * copies, rng, clock)
+    W, _, logs = weigh(family, q, size * copies, rng, clock, error=1e-3)
     outside = np.sqrt(family.metric @ W**2) > family.comparator.radius
     return group_means(logs - 1e6 * outside, copies)  # A finite log gives no NaN.
 

@@ -31,13 +31,13 @@ def _log_root(family: Family, W: Array) -> Array:
     return np.asarray(np.log(abs(R.diagonal(axis1=1, axis2=2)) + 1e-30).sum(axis=1))
 
 # %% ../nbs/1_regret/24_ladder.ipynb #579c3cb6
-def log_density(family: Family, W: Array) -> Array:
-    "log J at each column of `W`."
+def log_density(family: Family, W: Array, error: float = 1e-3) -> Array:
+    "log J at each column of `W`. Rounding may move it by about `error`."
     P, H = family.penalty + np.zeros(W.shape), family.derivatives(W)[2]
     root = log_det(factor(H, P))
     if abs(W).max() > 1e3:
         lifted = log_det(factor(H, P + floor(H))) - root
-        doubtful = np.flatnonzero(lifted > 1e-3)
+        doubtful = np.flatnonzero(lifted > error)
         lanes = max(1, 2**20 // (len(family.rows) * family.classes * len(W)))
         for first in range(0, len(doubtful), lanes):
             some = doubtful[first : first + lanes]

@@ -17,7 +17,7 @@ from .cholesky import backward, factor, forward
 from .comparators import Comparator, contrasts
 from .compiled import kernel
 from .geometry import Geometry
-from .kernels import HEIGHT, derivatives_through
+from .kernels import HEIGHT, Offset, derivatives_through
 from .results import Array
 
 # %% ../nbs/0_foundations/17_newton.ipynb #aba0b563
@@ -109,6 +109,7 @@ def _minimise(
     counts: Array,
     C: Array | None,
     Bt: Array | None,
+    offset: Offset,
     A: Array,
     P: Array,
     metric: Array,
@@ -130,7 +131,8 @@ def _minimise(
         for j in range(D):
             for i in range(busy):
                 trial[j, i] += size[live[i]] * step[j, live[i]]
-        sums, G, H = derivatives_through(X, counts, C, Bt, trial)
+        held = Offset(offset.rows, _gather(offset.weights, live))
+        sums, G, H = derivatives_through(X, counts, C, Bt, trial, held)
         phi = sums[0].copy()
         value, separated = _objective(sums, G, trial, _gather(A, live), penalty)
         S, gain = _step(H, G, trial, penalty, metric, radius, multiplier)
@@ -255,14 +257,18 @@ class Family:
         factors = self.factors and self.factors._replace(basis=self.factors.basis @ M)
         return replace(self, rows=self.rows @ M, factors=factors)
 
-    def derivatives(self, W: Array) -> tuple[Array, Array, Array]:
+    def derivatives(self, W: Array, offset: Offset | None = None) -> tuple[Array, Array, Array]:
         "Φ, its gradient and its packed Hessian, for each column of `W`."
         n, W = len(self.rows), np.ascontiguousarray(W)
         height = math.ceil(n * min(1, 0.3 / (self.step_seconds * W.shape[1] + 1e-9)))
-        sums, G, H = derivatives_through(*self._design(slice(height)), W)
+        rows, V = map(np.ascontiguousarray, offset or Offset.none(n, W.shape[1]))
+
+        def of(part: slice) -> tuple[Array, Array, Array]:
+            return derivatives_through(*self._design(part), W, Offset(rows[part], V))
+
+        sums, G, H = of(slice(height))
         for first in range(height, n, height or 1):  # Ctrl-C is heard between calls.
-            more = derivatives_through(*self._design(slice(first, first + height)), W)
-            sums, G, H = map(np.add, (sums, G, H), more, strict=True)
+            sums, G, H = map(np.add, (sums, G, H), of(slice(first, first + height)), strict=True)
         return sums[0] + sums[1], G, H
 
     def minimise(
@@ -271,17 +277,23 @@ class Family:
         start: Array | None = None,  # D × N weights inside the ball; zero by default
         *,
         penalty: Array | None = None,  # Replaces the diagonal of G²; one column, or N
+        offset: Offset | None = None,  # With N lanes
         tol: float = 2e-10,  # Nats
     ) -> tuple[Array, Array]:
         "The least penalised loss for each statistic, and the weights that come within `tol` of it."
         W = np.zeros(A.shape) if start is None else np.array(start, float)
         least = np.full(A.shape[1], self.counts.sum() * math.log(self.classes))
         P = np.broadcast_to(self.penalty if penalty is None else penalty, A.shape)
-        radius = self.comparator.radius
+        radius, (rows, V) = (
+            self.comparator.radius,
+            offset or Offset.none(len(self.rows), len(least)),
+        )
         width = max(16, int(0.04 / self.step_seconds))  # Ctrl-C is heard between kernel calls.
         for first in range(0, len(least) if self.dimension else 0, width):
             part = slice(first, first + width)
-            a, p, w = (np.array(each[:, part], float, order="C") for each in (A, P, W))
-            least[part] = _minimise(*self._design(), a, p, self.metric, radius, w, tol)
+            a, p, w, v = (np.array(each[:, part], float, order="C") for each in (A, P, W, V))
+            least[part] = _minimise(
+                *self._design(), Offset(rows, v), a, p, self.metric, radius, w, tol
+            )
             W[:, part] = w
         return least, W

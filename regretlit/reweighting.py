@@ -18,6 +18,7 @@ from regretlit.averaging import (
     average,
     effective_share,
     group_means,
+    log_mean,
     outpaced,
     refuse_if_slow,
     resample,
@@ -109,17 +110,19 @@ def _sizes(plan: Plan) -> tuple[int, int, int, float]:
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
     seconds = size * (draw + 2e-6) + 9 * keep * step
     fewest = max(2, 16 * (1 + skewed) // keep * (step > 1e-3))  # Few lanes are slow.
-    return int(np.clip(0.3 / seconds, fewest, 16)), size, keep, seconds
+    return int(np.clip(0.5 / seconds, fewest, 16)), size, keep, seconds
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
-def _run(plan: Plan, budget: Budget, rival: float) -> Estimate | None:
+def _run(plan: Plan, budget: Budget, rival: float, rough: float | None = None) -> Estimate | None:
     "Sample until done or out of time, or `None` if that would take over `rival` seconds."
     skewed, (groups, size, keep, seconds) = plan.skewed, _sizes(plan)
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
     too_slow = partial(outpaced, seconds, budget, rival)
     first = 1 if enough * seconds < 0.012 else 2  # Starting the workers would take longer.
     task = partial(weighted_groups, plan, enough if first == 1 else groups, size, keep)
-    estimate = average(task, budget, partial(widened_log_mean, skewed), too_slow, enough, first)
+    estimate = average(
+        task, budget, partial(widened_log_mean, skewed), too_slow, enough, first, rough
+    )
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #04cafbad
@@ -151,8 +154,10 @@ def sample_by_noise(plan: Plan, budget: Budget, rival: float = math.inf) -> Esti
     if needs_trees(sample) and smoothing.share and rival < 3:
         return None
     found = robust_pilot(sample, rungs, first, budget)
-    W = found.W[:, resample(0.7 * found.weights, 1, 32, rng)[0]]
-    typical = np.median(log_correction(stand_in, W, smoothing, rng) - log_density(sample, W))
-    if typical < -min(10, 3 + math.log1p(rival)):
+    chosen, means = resample(0.7 * found.weights, 1, 32, rng)
+    W = found.W[:, chosen]
+    corrections = log_correction(stand_in, W, smoothing, rng) - log_density(sample, W)
+    if np.median(corrections) < -min(10, 3 + math.log1p(rival)):
         return None
-    return _run(plan._replace(pilot=found), budget, 2 * rival)
+    rough = log_mean(means + 0.3 * found.weights[chosen] + corrections)[0]
+    return _run(plan._replace(pilot=found), budget, 2 * rival, rough)

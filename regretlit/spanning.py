@@ -14,12 +14,12 @@ import numpy as np
 from scipy.special import logsumexp
 
 from .averaging import Budget
+from .blending import second_pilot
 from .comparators import contrasts
 from .gaussians import Proposal
 from .ladder import Rung, ladder
 from .newton import Family
 from .proposal import Pilot, moderate, pilot
-from .pseudodata import second_pilot
 from .results import Array
 
 # %% ../nbs/1_regret/24_spanning.ipynb #a166b34e
@@ -75,5 +75,8 @@ def robust_pilot(
     family: Family, rungs: list[Rung], first: Pilot, budget: Budget, whole: bool = False
 ) -> Pilot:
     "The second pilot, with trees where they are needed. `whole` is as for `ladder`."
-    others: list[Proposal] = [Spanning.of(family, budget, whole)] if needs_trees(family) else []
-    return second_pilot(family, rungs, first, others, budget)
+    try:
+        others: list[Proposal] = [Spanning.of(family, budget, whole)] if needs_trees(family) else []
+        return second_pilot(family, rungs, first, others, budget)
+    except TimeoutError:  # Nothing can converge now, and the first pilot gives a value sooner.
+        return first
