@@ -10,6 +10,7 @@ import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy.special import softmax
 
 from .averaging import Clock, group_means, log_mean
 from .ladder import Gaussian, log_density
@@ -56,10 +57,12 @@ class Mixture(NamedTuple):
 
     def shares(self, W: Array, weights: Array) -> Array:
         "How the capped weight of the draws `W` divides: Gaussians × lanes, with a sum of 1."
-        terms = np.vstack([self.log_terms(W[:, i : i + 512]) for i in range(0, len(weights), 512)])
-        odds = np.exp(terms - terms.max(axis=1, keepdims=True))
         capped = np.exp(np.minimum(weights - log_mean(weights)[0], math.log(len(weights)) / 2))
-        return np.asarray(odds.T * (capped / capped.sum() / odds.sum(axis=1)))
+        shares = np.zeros((len(self.logs), len(weights)))
+        heavy = np.flatnonzero(capped > 0.01)  # The rest hold under 1% between them.
+        for some in np.array_split(heavy, 1 + len(heavy) // 512):
+            shares[:, some] = softmax(self.log_terms(W[:, some]), axis=1).T * capped[some]
+        return np.asarray(shares / shares.sum())
 
 # %% ../nbs/1_regret/24_mixture.ipynb #547431ad
 def weigh(
