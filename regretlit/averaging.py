@@ -53,6 +53,7 @@ class Budget:
     deadline: float  # A reading of `time.time`
     rng: np.random.Generator
     n_jobs: int | None = None
+    rough: float | None = None  # A value to report if no task finishes
 
     @classmethod
     def of(cls, tol: float, max_seconds: float, rng: Seed, n_jobs: int | None) -> Budget:
@@ -97,10 +98,9 @@ def average(
     give_up: Callable[[Array], bool] = lambda rows: False,  # Asked between rounds
     enough: int = 32,  # The fewest estimates whose spread is believed
     first: int = 2,  # Tasks in the first round
-    rough: float | None = None,  # A value to report if no task finishes
 ) -> Estimate:
     "Run `task` until the standard error is within `budget.tol`, or the time is up."
-    tol, grace = min(budget.tol, 0.15), math.inf if rough is None else GRACE
+    tol, grace = min(budget.tol, 0.15), math.inf if budget.rough is None else GRACE
     attempt = partial(_attempt, task, int(budget.rng.integers(2**63)), budget.deadline, grace)
     found: list[Array] = []
     wanted, start = first, time.time()
@@ -114,8 +114,8 @@ def average(
                 found += [] if rows is None else [rows]
                 bar.total = max(bar.total, bar.n + 2)  # It is full only when all is done.
                 bar.update()
-            if not found and rough is not None:
-                return Estimate(rough, math.inf, "monte-carlo", False)
+            if not found and budget.rough is not None:
+                return Estimate(budget.rough, math.inf, "monte-carlo", False)
             pooled = np.concatenate(found)
             value, stderr = summary(pooled)
             late, judged = len(found) < wanted, len(pooled) >= enough
@@ -156,7 +156,7 @@ def best_attempt(attempts: list[Estimate]) -> Estimate:
 
 def refuse_if_slow(seconds: float, budget: Budget) -> None:
     "Refuse at once a problem whose very first estimate would come long after the deadline."
-    if seconds > 10 + budget.seconds_left:
+    if budget.rough is None and seconds > 10 + budget.seconds_left:
         raise ValueError(
             f"a first estimate would take about {seconds:.2g} s, which is past max_seconds; "
             "raise max_seconds, or use a stronger ridge or fewer columns"

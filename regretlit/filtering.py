@@ -7,6 +7,7 @@ __all__ = ['filter_seconds', 'sample_by_labels']
 
 # %% ../nbs/1_regret/29_filtering.ipynb #357d7ade
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -193,4 +194,4 @@ def sample_by_labels(
         attempts.append(average(task, budget, partial(_summary, D, size), give_up, enough, first))
         if attempts[-1].converged or budget.seconds_left <= 0 or rival < math.inf:
             return best_attempt(attempts)
-        size *= 4
+        size, budget = 4 * size, replace(budget, rough=attempts[-1].value)

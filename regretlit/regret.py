@@ -69,6 +69,7 @@ def _sample(family: Family, budget: Budget) -> Estimate:
     attempts, found = _unbounded_attempts if family.comparator.unbounded else _attempts, []
     for attempt in filter(None, attempts(family, budget)):
         found.append(attempt)
+        budget.rough = attempt.value  # So no later attempt need run past the deadline.
         if attempt.converged or budget.seconds_left <= 0:
             break
     return best_attempt(found)

@@ -7,6 +7,7 @@ __all__ = ['Plan', 'weighted_groups', 'plan_weights', 'sample_by_gaussians', 'sa
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #8f245a8d
 import math
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -113,16 +114,14 @@ def _sizes(plan: Plan) -> tuple[int, int, int, float]:
     return int(np.clip(0.5 / seconds, fewest, 16)), size, keep, seconds
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #d1afb03f
-def _run(plan: Plan, budget: Budget, rival: float, rough: float | None = None) -> Estimate | None:
+def _run(plan: Plan, budget: Budget, rival: float) -> Estimate | None:
     "Sample until done or out of time, or `None` if that would take over `rival` seconds."
     skewed, (groups, size, keep, seconds) = plan.skewed, _sizes(plan)
     enough = int(np.clip(0.3 * skewed / seconds, 32, 1024))
     too_slow = partial(outpaced, seconds, budget, rival)
     first = 1 if enough * seconds < 0.012 else 2  # Starting the workers would take longer.
     task = partial(weighted_groups, plan, enough if first == 1 else groups, size, keep)
-    estimate = average(
-        task, budget, partial(widened_log_mean, skewed), too_slow, enough, first, rough
-    )
+    estimate = average(task, budget, partial(widened_log_mean, skewed), too_slow, enough, first)
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #04cafbad
@@ -160,4 +159,4 @@ def sample_by_noise(plan: Plan, budget: Budget, rival: float = math.inf) -> Esti
     if np.median(corrections) < -min(10, 3 + math.log1p(rival)):
         return None
     rough = log_mean(means + 0.3 * found.weights[chosen] + corrections)[0]
-    return _run(plan._replace(pilot=found), budget, 2 * rival, rough)
+    return _run(plan._replace(pilot=found), replace(budget, rough=rough), 2 * rival)
