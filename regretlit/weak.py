@@ -30,7 +30,9 @@ def is_nearly_free(family: Family, rng: np.random.Generator) -> bool:
     "Whether a ridge or a radius leaves enough of the unbounded terms to sample by them."
     free, (n, D) = unbounded(family), (len(family.rows), family.dimension)
     strength = family.comparator.ridge + family.comparator.radius**-2
-    if strength * family.metric.mean() * (n / D) ** 2 > 1 or not has_known_part(free):
+    felt = strength * family.metric.mean() * (n / D) ** 2 > 1
+    too_large = D * family.step_seconds > 0.1
+    if felt or too_large or not has_known_part(free):
         return False
     known = draw_known(free, 1, 32, rng, Clock())
     A = free.statistics_of_counts(known.labelings(resample(known.logs, 1, 32, rng)[0]))
