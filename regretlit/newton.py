@@ -17,7 +17,7 @@ from .cholesky import backward, factor, forward
 from .comparators import Comparator, contrasts
 from .compiled import kernel
 from .geometry import Geometry
-from .kernels import HEIGHT, Offset, derivatives_through
+from .kernels import HEIGHT, NO_OFFSET, Offset, derivatives_through
 from .results import Array
 
 # %% ../nbs/0_foundations/17_newton.ipynb #aba0b563
@@ -257,18 +257,15 @@ class Family:
         factors = self.factors and self.factors._replace(basis=self.factors.basis @ M)
         return replace(self, rows=self.rows @ M, factors=factors)
 
-    def derivatives(self, W: Array, offset: Offset | None = None) -> tuple[Array, Array, Array]:
+    def derivatives(self, W: Array, offset: Offset = NO_OFFSET) -> tuple[Array, Array, Array]:
         "Φ, its gradient and its packed Hessian, for each column of `W`."
         n, W = len(self.rows), np.ascontiguousarray(W)
         height = math.ceil(n * min(1, 0.3 / (self.step_seconds * W.shape[1] + 1e-9)))
-        rows, V = map(np.ascontiguousarray, offset or Offset.none(n, W.shape[1]))
-
-        def of(part: slice) -> tuple[Array, Array, Array]:
-            return derivatives_through(*self._design(part), W, Offset(rows[part], V))
-
-        sums, G, H = of(slice(height))
+        sums, G, H = derivatives_through(*self._design(slice(height)), W, offset)
         for first in range(height, n, height or 1):  # Ctrl-C is heard between calls.
-            sums, G, H = map(np.add, (sums, G, H), of(slice(first, first + height)), strict=True)
+            later = Offset(offset.rows[first:], offset.weights)
+            more = derivatives_through(*self._design(slice(first, first + height)), W, later)
+            sums, G, H = map(np.add, (sums, G, H), more, strict=True)
         return sums[0] + sums[1], G, H
 
     def minimise(
@@ -277,17 +274,14 @@ class Family:
         start: Array | None = None,  # D × N weights inside the ball; zero by default
         *,
         penalty: Array | None = None,  # Replaces the diagonal of G²; one column, or N
-        offset: Offset | None = None,  # With N lanes
+        offset: Offset = NO_OFFSET,  # With N lanes
         tol: float = 2e-10,  # Nats
     ) -> tuple[Array, Array]:
         "The least penalised loss for each statistic, and the weights that come within `tol` of it."
         W = np.zeros(A.shape) if start is None else np.array(start, float)
         least = np.full(A.shape[1], self.counts.sum() * math.log(self.classes))
         P = np.broadcast_to(self.penalty if penalty is None else penalty, A.shape)
-        radius, (rows, V) = (
-            self.comparator.radius,
-            offset or Offset.none(len(self.rows), len(least)),
-        )
+        radius, (rows, V) = self.comparator.radius, offset
         width = max(16, int(0.04 / self.step_seconds))  # Ctrl-C is heard between kernel calls.
         for first in range(0, len(least) if self.dimension else 0, width):
             part = slice(first, first + width)

@@ -374,16 +374,30 @@ class _Map(NamedTuple):
 
     dot: Callable[[Array], Array]
 
+# %% ../nbs/0_foundations/31_solver.ipynb #dd03d76c
+@kernel
+def _sum_of_rows(X: Array, r: Array) -> Array:
+    total = np.zeros(X.shape[1])
+    for t in range(len(X)):
+        for j in range(len(total)):
+            total[j] += r[t] * X[t, j]
+    return total
 
+
+def _transposed(X: Matrix) -> Any:
+    tall = isinstance(X, np.ndarray) and X.size > 10**6 and X.shape[1] <= 128
+    return _Map(partial(_sum_of_rows, X)) if tall and X.flags.c_contiguous else X.T
+
+# %% ../nbs/0_foundations/31_solver.ipynb #141ab327
 def _guided(X: Matrix, G2: Array, y: Array, start: _Start) -> Run:
     k = 1 if y.ndim == 1 else y.shape[1] - 1
-    guide, XT = _Guide(X, G2, k), X.T
+    guide = _Guide(X, G2, k)
     times_G2 = G2 if G2.ndim == 2 else _Map(partial(np.multiply, G2.repeat(k)))
     if y.ndim == 1:
-        return _descend(X, XT, times_G2, guide, y, start)
+        return _descend(X, _transposed(X), times_G2, guide, y, start)
     C = contrasts(k + 1)
     to_logits = _Map(lambda step: X @ (step.reshape(-1, k) @ C.T))
-    to_weights = _Map(lambda excess: (XT @ excess @ C).ravel())
+    to_weights = _Map(lambda excess: (X.T @ excess @ C).ravel())
     return _descend(to_logits, to_weights, times_G2, guide, y, start)
 
 # %% ../nbs/0_foundations/31_solver.ipynb #369cf0a8
