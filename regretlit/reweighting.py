@@ -156,7 +156,7 @@ def sample_by_noise(plan: Plan, budget: Budget, rival: float = math.inf) -> Esti
     chosen, means = resample(0.7 * found.weights, 1, 32, rng)
     W = found.W[:, chosen]
     corrections = log_correction(stand_in, W, smoothing, rng) - log_density(sample, W)
-    if np.median(corrections) < -min(10, 3 + math.log1p(rival)):
+    if np.median(corrections) < -min(10, 3 + math.log1p(rival)) and budget.seconds_left > 0:
         return None
     rough = log_mean(means + 0.3 * found.weights[chosen] + corrections)[0]
     return _run(plan._replace(pilot=found), replace(budget, rough=rough), 2 * rival)
