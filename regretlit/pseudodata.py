@@ -25,14 +25,17 @@ class Pseudo(NamedTuple):
 
     free: Family
     held: Array  # The rest of its rows
+    start: Array  # Takes the held weights to the free ones that make the logits least
 
     @classmethod
     def of(cls, whole: Family, free: int) -> Pseudo:
         "Leave the first `free` columns free, or all of them if that costs little more."
         rows, held = map(np.ascontiguousarray, np.split(whole.rows, [free], axis=1))
         part = replace(whole, rows=rows, metric=np.ones(free * (whole.classes - 1)), factors=None)
-        saves = part.step_seconds < 0.7 * whole.step_seconds
-        return cls(part, held) if saves else cls(whole, np.empty((len(rows), 0)))
+        if part.step_seconds >= 0.7 * whole.step_seconds:
+            return cls(whole, np.empty((len(rows), 0)), np.empty((whole.rows.shape[1], 0)))
+        weighted = rows.T * whole.counts / 4
+        return cls(part, held, -np.linalg.solve(weighted @ rows + np.eye(free), weighted @ held))
 
     def _parts(self, U: Array) -> tuple[Array, Offset]:
         u, v = (np.concatenate(part) for part in np.split(U, [self.free.rows.shape[1]], axis=1))
@@ -40,9 +43,8 @@ class Pseudo(NamedTuple):
 
     def fit(self, xi: Array) -> Array:
         "The weights that the noise `xi` gives."
-        X, (A, offset) = self.free.rows, self._parts(xi)
-        weighted, v = X.T * self.free.counts / 4, xi[:, X.shape[1] :]
-        start = -np.linalg.solve(weighted @ X + np.eye(len(weighted)), weighted @ self.held) @ v
+        (A, offset), v = self._parts(xi), xi[:, len(self.start) :]
+        start = self.start @ v
         u = self.free.minimise(A, start.reshape(A.shape), offset=offset, tol=1e-9)[1]
         return np.hstack([u.reshape(start.shape), v])
 

@@ -3,6 +3,7 @@
 `--all` adds the slow ones: the website, its browser test, and each way of installing.
 """
 
+import gc
 import multiprocessing
 import os
 import re
@@ -57,6 +58,7 @@ def package_matches_notebooks(scratch: Path) -> bool:
 def run_notebook(notebook: Path) -> bool:
     from nbdev.test import test_nb
 
+    gc.freeze()  # Each full collection would otherwise walk, and so copy, all that is preloaded.
     ok, seconds = test_nb(notebook, skip_flags=["slow"])
     print("ok  " if ok else "FAIL", f"{notebook.relative_to(ROOT)} ({seconds:.0f} s)", flush=True)
     return ok
@@ -68,6 +70,15 @@ def notebooks_pass(workers: int) -> list[bool]:
     context.set_forkserver_preload(PRELOADED)
     with ProcessPoolExecutor(workers, context, max_tasks_per_child=1) as pool:
         return list(pool.map(run_notebook, notebooks()))
+
+
+def static_checks_pass(scratch: Path) -> list[bool]:
+    return [
+        package_matches_notebooks(scratch),
+        passes("ruff check", "ruff", "check", "."),
+        passes("ruff format", "ruff", "format", "--check", "."),
+        passes("mypy", "mypy"),
+    ]
 
 
 def run_tool(name: str, script: str, *arguments: str) -> bool:
@@ -85,14 +96,10 @@ def installs_pass() -> list[bool]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["NUMBA_CACHE_DIR"] = str(Path(scratch, "numba"))
-        results = [
-            package_matches_notebooks(Path(scratch)),
-            passes("ruff check", "ruff", "check", "."),
-            passes("ruff format", "ruff", "format", "--check", "."),
-            passes("mypy", "mypy"),
-        ]
-        results += notebooks_pass(workers := min(os.cpu_count() or 1, 4))
-        with ThreadPoolExecutor(workers) as pool:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle ones spin on the other notebooks' cores.
+        with ThreadPoolExecutor(workers := min(os.cpu_count() or 1, 4)) as pool:
+            static = pool.submit(static_checks_pass, Path(scratch))
+            results = notebooks_pass(workers) + static.result()
             if "--all" in sys.argv:
                 for job in [pool.submit(site_passes), pool.submit(installs_pass)]:
                     results += job.result()
