@@ -26,10 +26,6 @@ def _blas() -> Any:
     return import_module("threadpoolctl").ThreadpoolController().select(user_api="blas")
 
 
-def _give_up_control() -> None:
-    import_module("threadpoolctl").OpenBLASController.clear_controlling_thread()
-
-
 _lock = threading.Lock()
 _limit = ExitStack()
 _users = 0
@@ -41,9 +37,10 @@ def serial_blas() -> Iterator[None]:
     global _users
     with _lock:
         if not _users:
-            _limit.callback(_give_up_control)
+            give_up = import_module("threadpoolctl").OpenBLASController.clear_controlling_thread
+            _limit.callback(give_up)
             _limit.callback(_blas().limit(limits=1).restore_original_limits)
-            _give_up_control()
+            give_up()
         _users += 1
     try:
         yield
