@@ -7,6 +7,8 @@ __all__ = ['Blend', 'second_pilot']
 
 # %% ../nbs/1_regret/24_second_pilot.ipynb #260f1db7
 import math
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.special import logsumexp, softmax
 
 from .averaging import GRACE, Budget, Clock, effective_share, log_mean, resample
+from .driver import results
 from .gaussians import Proposal, weigh
 from .ladder import Rung
 from .newton import Family
@@ -42,14 +45,30 @@ class Blend(NamedTuple):
     def log_q(self, W: Array) -> Array:
         return np.asarray(logsumexp(self.log_terms(W), axis=1))
 
+# %% ../nbs/1_regret/24_second_pilot.ipynb #f9cf91ee
+def _weigh_batch(
+    family: Family, lanes: int, clock: Clock, batch: tuple[Proposal, int]
+) -> tuple[Array, Array, Array]:
+    return weigh(family, batch[0], lanes, np.random.default_rng(batch[1]), clock)
+
+
+def _weigh_each(
+    family: Family, proposals: Sequence[Proposal], lanes: int, budget: Budget
+) -> list[tuple[Array, Array, Array]]:
+    "`weigh` for each of the `proposals`. Raises `TimeoutError` if it is late."
+    task = partial(_weigh_batch, family, lanes, Clock(budget.deadline + GRACE))
+    batches = zip(proposals, budget.rng.integers(2**63, size=len(proposals)).tolist())
+    alone = math.inf if len(proposals) * lanes * family.step_seconds < 1e-3 else 0
+    return list(results(task, batches, n_jobs=budget.n_jobs, warm_up=alone))
+
 # %% ../nbs/1_regret/24_second_pilot.ipynb #9b88a43c
 def _auditions(
-    family: Family, rungs: list[Rung], log_total: float, rng: np.random.Generator, clock: Clock
+    family: Family, rungs: list[Rung], log_total: float, budget: Budget
 ) -> list[NoisyFit]:
     floor = min(max(rung.mass for rung in rungs) - 16, log_total - 4)
     heavy = [rung for rung in rungs if rung.mass > floor]
     fits = [NoisyFit.like(family, rung.gaussian) for rung in heavy[:: max(2, len(heavy) // 8)]]
-    scores = [np.quantile(weigh(family, fit, 16, rng, clock)[2], 0.7) for fit in fits]
+    scores = [np.quantile(logs, 0.7) for *_, logs in _weigh_each(family, fits, 16, budget)]
     return [fits[i] for i in np.argsort(scores)[::-1][:3]]
 
 # %% ../nbs/1_regret/24_second_pilot.ipynb #dec5d464
@@ -96,20 +115,19 @@ def second_pilot(
     budget: Budget,
 ) -> Pilot:
     "A proposal closer to J than that of the `first` pilot. Raises `TimeoutError` if it is late."
-    rng, clock = budget.rng, Clock(budget.deadline + GRACE)
-    fits = _auditions(family, rungs, first.log_total, rng, clock)
+    fits = _auditions(family, rungs, first.log_total, budget)
     parts = 1 + len(others) + len(fits)
     q = Blend([first.q, *others], fits, np.full(parts, 1 / parts))
     W, weights = first.W[:, :0], np.empty(0)
     lanes = int(np.clip(0.05 / family.step_seconds, 96, 384))
     rounds = int(np.clip(0.35 / (family.step_seconds * lanes), 1, 7))
     for left in range(rounds - 1, -1, -1):
-        new, _, logs = weigh(family, q, lanes, rng, clock)
+        new, _, logs = map(np.hstack, zip(*_weigh_each(family, [q, q], lanes // 2, budget)))
         W, weights, share = np.c_[W, new], np.r_[weights, logs], effective_share(logs)
         done = not left or budget.seconds_left < 0 or share > 0.25 and rounds - left >= 3
         log_total, heaviest = log_mean(weights)[0], np.argsort(-logs)[: 2 * (not done)]
         arms = [around(family, new[:, i]) for i in heaviest if logs[i] > log_total + 3.5]
-        q = _improved(q, [NoisyFit.like(family, arm) for arm in arms], W, weights, rng)
+        q = _improved(q, [NoisyFit.like(family, arm) for arm in arms], W, weights, budget.rng)
         if done:
             break
     step = max((fit.pseudo.free.step_seconds for fit in q.fits), default=family.step_seconds)

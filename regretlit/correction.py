@@ -116,7 +116,8 @@ def log_correction(
 
 def too_flat(ridged: Family, W: Array) -> bool:
     "Whether the draws `W` are often on plateaus where the solver cannot place a fit."
-    P, least = ridged.penalty + np.zeros(W.shape), 1e-9 * ridged.counts.sum()
+    P, longest = ridged.penalty + np.zeros(W.shape), np.vecdot(ridged.rows, ridged.rows).max()
+    least = 1e-9 * min(ridged.counts.sum(), 10 * longest)
     if (P[P > 0] > 10 * least).all():
         return False
     H = ridged.derivatives(W)[2]

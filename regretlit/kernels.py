@@ -164,6 +164,40 @@ def _scatter(H: Array, panel: Array, used: Array, first: np.intp, top: int, left
                     H[to, lane] += panel[source, lane]
             source += 1
 
+# %% ../nbs/0_foundations/15_kernels.ipynb #e0c8e297
+@kernel
+def _find_near(X: Array, V: Array, k: int, largest: Array, found: Array, most: int) -> int:
+    "List the near rows and their lanes in `found`, and count them. Stops at about `most`."
+    count, size = 0, np.empty(len(largest))
+    for t in range(len(X)):
+        square = 0.0
+        for j in range(X.shape[1]):
+            square += X[t, j] ** 2
+        for a in range(k):
+            for i in range(len(size)):
+                size[i] = square * V[a * (a + 3) // 2, t, i] + (size[i] if a else 0.0)
+        for i in range(len(size)):
+            largest[i], found[count] = max(largest[i], size[i]), t * len(size) + i
+            count += size[i] > 1e-18 * largest[i]
+        if count >= most:
+            break
+    return count
+
+# %% ../nbs/0_foundations/15_kernels.ipynb #f2c3adaa
+@kernel
+def _add_near(H: Array, X: Array, V: Array, k: int, found: Array) -> None:
+    "Add V ⊗ x xᵀ for each of the pairs `found` to `H`, which has a row for each lane."
+    d = X.shape[1]
+    for pair in found:
+        t, lane = pair // len(H), pair % len(H)
+        for a in range(k):
+            for b in range(a + 1):
+                for i in range(d):
+                    multiple, row = V[a * (a + 1) // 2 + b, t, lane] * X[t, i], a * d + i
+                    to = np.uintp(row * (row + 1) // 2 + b * d)  # Unsigned, to be vectorised
+                    for j in range(np.uintp(d if b < a else i + 1)):
+                        H[lane, to + j] += multiple * X[t, j]
+
 # %% ../nbs/0_foundations/15_kernels.ipynb #5764dd25
 class Offset(NamedTuple):
     "Further columns, whose weights add to the logits but stay as they are."
@@ -188,11 +222,11 @@ def derivatives(
     sums, G, H = np.zeros((3, lanes)), np.zeros((D, lanes)), np.zeros((D * (D + 1) // 2, lanes))
     for i in range(lanes):
         sums[2, i] = np.inf
+    near, largest = np.zeros((0, len(H))), np.zeros(lanes)
+    found = np.empty(HEIGHT * lanes, np.intp)
     for start in range(0, T, HEIGHT):
-        (columns, used), n = (
-            _used_columns(X[start : start + HEIGHT]),
-            counts[start : start + HEIGHT],
-        )
+        block, n = X[start : start + HEIGHT], counts[start : start + HEIGHT]
+        columns, used = _used_columns(block)
         Z, V = np.empty((k, len(n), lanes)), np.empty((k * (k + 1) // 2, len(n), lanes))
         part = np.empty((len(used), lanes))
         for a in range(k):
@@ -216,7 +250,16 @@ def derivatives(
             for j in range(len(used)):
                 for i in range(lanes):
                     G[a * d + used[j], i] += part[j, i]
-        _add_hessian(H, columns, used, V, k, d)
+        most = len(n) * lanes * len(used) ** 2 // (256 * d) * (T > HEIGHT and D > 10)
+        count = _find_near(block, V, k, largest, found, most)
+        if count < most:
+            near = near if len(near) else np.zeros((lanes, len(H)))
+            _add_near(near, block, V, k, found[:count])
+        else:
+            _add_hessian(H, columns, used, V, k, d)
+    for j in range(len(H)):
+        for i in range(len(near)):
+            H[j, i] += near[i, j]
     return sums, G, H
 
 # %% ../nbs/0_foundations/15_kernels.ipynb #02b05dd6

@@ -109,6 +109,7 @@ def _sizes(plan: Plan) -> tuple[int, int, int, float]:
     least = 64 if skewed else 8 + min(24, 0.6 * plan.sample.dimension) * cheap
     size = int(np.clip(8 / plan.pilot.share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
+    keep *= 2 if plan.smoothing.share else 1
     seconds = size * (draw + 2e-6) + 9 * keep * step
     fewest = max(2, 16 * (1 + skewed) // keep * (step > 1e-3))  # Few lanes are slow.
     return int(np.clip(0.5 / seconds, fewest, 16)), size, keep, seconds
@@ -131,9 +132,8 @@ def plan_weights(family: Family, budget: Budget) -> Plan | None:
     stand_in, rng = StandIn.of(family), budget.rng
     sample, rungs, found = _explore(ridged := stand_in.ridged, rng)
     smoothing = Smoothing.of(ridged, rungs) if sample is ridged else Smoothing()
-    if not smoothing.share and too_flat(
-        sample, found.W[:, resample(found.weights, 1, 128, rng)[0]]
-    ):
+    typical = found.W[:, resample(found.weights, 1, 128, rng)[0]]
+    if not smoothing.share and too_flat(sample, typical):
         return None
     return Plan(stand_in, sample, rungs, found, smoothing)
 
