@@ -377,8 +377,13 @@ class _Map(NamedTuple):
 # %% ../nbs/0_foundations/31_solver.ipynb #dd03d76c
 @kernel
 def _sum_of_rows(X: Array, r: Array) -> Array:
-    total = np.zeros(X.shape[1])
-    for t in range(len(X)):
+    total, q = np.zeros(X.shape[1]), len(X) // 4
+    for a in range(q):
+        b, c, d = a + q, a + 2 * q, a + 3 * q
+        ra, rb, rc, rd = r[a], r[b], r[c], r[d]
+        for j in range(len(total)):
+            total[j] += ra * X[a, j] + rb * X[b, j] + rc * X[c, j] + rd * X[d, j]
+    for t in range(4 * q, len(X)):
         for j in range(len(total)):
             total[j] += r[t] * X[t, j]
     return total
