@@ -17,7 +17,7 @@ from .cholesky import backward, factor, forward
 from .comparators import Comparator, contrasts
 from .compiled import kernel
 from .geometry import Geometry
-from .kernels import HEIGHT, NO_OFFSET, Offset, derivatives_through
+from .kernels import HEIGHT, NO_OFFSET, Offset, derivatives, through, turned_back
 from .results import Array
 
 # %% ../nbs/0_foundations/17_newton.ipynb #aba0b563
@@ -132,7 +132,8 @@ def _minimise(
             for i in range(busy):
                 trial[j, i] += size[live[i]] * step[j, live[i]]
         held = Offset(offset.rows, _gather(offset.weights, live))
-        sums, G, H = derivatives_through(X, counts, C, Bt, trial, held)
+        sums, G, H = derivatives(X, counts, C, through(Bt, trial), held)
+        G, H = turned_back(Bt, G, H)
         phi = sums[0].copy()
         value, separated = _objective(sums, G, trial, _gather(A, live), penalty)
         S, gain = _step(H, G, trial, penalty, metric, radius, multiplier)
@@ -226,10 +227,11 @@ class Family:
         "A model of the time of one Newton step in one lane, for sizing tasks."
         return self._route[0]
 
-    def _design(self, part: slice = slice(None)) -> tuple[Array, Array, Array | None, Array | None]:
-        "What the kernels take, for a `part` of the rows."
+    @property
+    def _design(self) -> tuple[Array, Array, Array | None, Array | None]:
+        "What the kernels take."
         _, rows, Bt = self._route
-        return rows[part], self.counts[part], self.contrasts if self.classes > 2 else None, Bt
+        return rows, self.counts, self.contrasts if self.classes > 2 else None, Bt
 
     def statistics(self, index: Array, codes: Array) -> Array:
         "A for each column of `codes`, which gives the labels of the rows `index`."
@@ -259,14 +261,15 @@ class Family:
 
     def derivatives(self, W: Array, offset: Offset = NO_OFFSET) -> tuple[Array, Array, Array]:
         "Φ, its gradient and its packed Hessian, for each column of `W`."
-        n, W = len(self.rows), np.ascontiguousarray(W)
+        (X, counts, C, Bt), n = self._design, len(self.rows)
+        W = through(Bt, np.ascontiguousarray(W))
         height = math.ceil(n * min(1, 0.3 / (self.step_seconds * W.shape[1] + 1e-9)))
-        sums, G, H = derivatives_through(*self._design(slice(height)), W, offset)
+        sums, G, H = derivatives(X[:height], counts[:height], C, W, offset)
         for first in range(height, n, height or 1):  # Ctrl-C is heard between calls.
-            later = Offset(offset.rows[first:], offset.weights)
-            more = derivatives_through(*self._design(slice(first, first + height)), W, later)
+            part, later = slice(first, first + height), Offset(offset.rows[first:], offset.weights)
+            more = derivatives(X[part], counts[part], C, W, later)
             sums, G, H = map(np.add, (sums, G, H), more, strict=True)
-        return sums[0] + sums[1], G, H
+        return sums[0] + sums[1], *turned_back(Bt, G, H)
 
     def minimise(
         self,
@@ -287,7 +290,7 @@ class Family:
             part = slice(first, first + width)
             a, p, w, v = (np.array(each[:, part], float, order="C") for each in (A, P, W, V))
             least[part] = _minimise(
-                *self._design(), Offset(rows, v), a, p, self.metric, radius, w, tol
+                *self._design, Offset(rows, v), a, p, self.metric, radius, w, tol
             )
             W[:, part] = w
         return least, W
