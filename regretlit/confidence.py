@@ -19,6 +19,7 @@ from .arrays import dense
 from .certificates import tau3_envelope, whiten
 from .comparators import positive
 from .coordinates import centred, checked_penalty, reduced, standard_form
+from .directions import cholesky, penalised
 from .fitted import Fitted
 from .likelihood import Matrix, Targets, gram
 from .optimum import Problem
@@ -26,7 +27,7 @@ from .perturbation import perturbation_radius
 from .rank import column_norms, within_order
 from .results import Array
 from .sandwich import Sandwich
-from .solver import cholesky, penalised, solve
+from .solver import solve
 from .tails import checked_level, subgaussian_tail
 
 # %% ../nbs/2_finite_sample/52_confidence.ipynb #b5036ed1

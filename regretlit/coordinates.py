@@ -13,11 +13,11 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from .arrays import dense
+from .directions import MAX_HESSIAN
 from .geometry import Geometry, constant_columns
 from .likelihood import Matrix, gram
 from .rank import column_norms, independent, row_space, within_order
 from .results import Array
-from .solver import MAX_HESSIAN
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #ba84186f
 @dataclass(frozen=True, eq=False)

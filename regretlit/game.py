@@ -15,12 +15,13 @@ from typing import Any
 import numpy as np
 
 from .comparators import Comparator
+from .directions import penalised
 from .geometry import Geometry
 from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
 from .results import Array, Estimate
-from .solver import penalised, solve
+from .solver import solve
 
 # %% ../nbs/3_applications/11_game.ipynb #743d99e9
 def least_losses(X: Array, labelings: Array, comparator: Comparator, intercept: bool) -> Array:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiled import exp_minus, kernel, log_one_plus
+from .compiled import exp_minus, kernel, log_from_one, log_one_plus
 from .results import Array
 
 # %% ../nbs/0_foundations/15_kernels.ipynb #25c13cd7
@@ -105,7 +105,7 @@ def _many_labels(Z: Array, V: Array, counts: Array, sums: Array, C: Array) -> No
                 product[i] *= P[k + 3, i]
         else:
             for i in range(lanes):
-                sums[1, i] += n * np.log(P[k + 3, i])
+                sums[1, i] += n * log_from_one(P[k + 3, i])
         _moments(Z, V, t, n, C, P, after)
     for i in range(lanes):
         sums[1, i] += np.log(product[i])

@@ -12,10 +12,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .coordinates import Coordinates
+from .directions import penalised
 from .likelihood import Targets
 from .results import Array
 from .separation import Separation, find_separation
-from .solver import Solution, penalised, solve
+from .solver import Solution, solve
 
 # %% ../nbs/0_foundations/35_optimum.ipynb #0bdb1316
 @dataclass(frozen=True, eq=False)

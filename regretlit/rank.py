@@ -9,10 +9,10 @@ __all__ = ['column_norms', 'within_order', 'singular_axes', 'row_space', 'indepe
 import numpy as np
 
 from .arrays import dense
+from .directions import MAX_HESSIAN
 from .geometry import RANK_TOLERANCE, triangle
 from .likelihood import Matrix, gram, row_slices
 from .results import Array
-from .solver import MAX_HESSIAN
 
 # %% ../nbs/0_foundations/32_rank.ipynb #1fef0d23
 def column_norms(X: Matrix) -> Array:

@@ -17,12 +17,13 @@ from scipy.linalg import cho_solve
 from .arrays import dense
 from .comparators import contrasts
 from .coordinates import reduced
+from .directions import cholesky, penalised
 from .fitted import as_table, by_class
 from .likelihood import Matrix, Multinomial, row_slices
 from .optimum import Optimum
 from .rank import within_order
 from .results import Array
-from .solver import cholesky, penalised, solve
+from .solver import solve
 
 # %% ../nbs/2_finite_sample/50_sandwich.ipynb #b110b922
 def logit_covariances(Z: Matrix, covariance: Array, k: int) -> Iterator[tuple[slice, Array]]:

@@ -14,13 +14,14 @@ import numpy as np
 
 from .cholesky import factor, log_det
 from .comparators import Comparator, contrasts
+from .directions import cholesky, penalised
 from .driver import results
 from .geometry import distinct_rows
 from .inputs import Labels
 from .likelihood import Targets
 from .newton import Family
 from .results import Array
-from .solver import cholesky, penalised, solve
+from .solver import solve
 from .subsets import Candidates, ModelCode, Models
 
 # %% ../nbs/3_applications/42_scoring.ipynb #fe4e48ab

@@ -14,11 +14,12 @@ from scipy.linalg import cho_solve
 
 from .arrays import dense, within_limit
 from .comparators import contrasts
+from .directions import cholesky
 from .geometry import RANK_TOLERANCE
 from .likelihood import Matrix, gram, row_slices
 from .rank import column_norms, singular_axes
 from .results import Array
-from .solver import Solution, cholesky, solve
+from .solver import Solution, solve
 
 # %% ../nbs/0_foundations/34_separation.ipynb #503722e7
 _TIE = 10 * RANK_TOLERANCE  # Margins under this share of the largest are zero.

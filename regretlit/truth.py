@@ -18,6 +18,7 @@ from .arrays import dense, within_limit
 from .certificates import row_lengths, tau3_envelope
 from .comparators import Comparator
 from .coordinates import Coordinates, checked_penalty, reduced, standard_form
+from .directions import penalised
 from .driver import serial_blas
 from .inputs import Design, as_design
 from .interrupts import interruptible
@@ -26,7 +27,7 @@ from .perturbation import perturbation_radius
 from .quartic import quartic_bound
 from .rank import column_norms
 from .results import Array
-from .solver import penalised, solve
+from .solver import solve
 from .tails import score_tail
 
 # %% ../nbs/2_finite_sample/30_truth.ipynb #990a4a0d
