@@ -8,15 +8,14 @@ __all__ = ['population_discrepancy']
 # %% ../nbs/1_regret/49_ergodic.ipynb #75f0425b
 import math
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from itertools import takewhile
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 
-from .averaging import Budget, Seed, standard_error, warn_if_late
+from .averaging import Budget, Seed, best_attempt, standard_error, warn_if_late
 from .comparators import Comparator
 from .geometry import Geometry
 from .inputs import Design, as_design
@@ -52,7 +51,7 @@ def _sizes(pilot: Array, comparator: Comparator) -> list[int]:
     return sizes
 
 # %% ../nbs/1_regret/49_ergodic.ipynb #ecc3c426
-def _constants(
+def _constant(
     law: Law,
     rows: int,
     classes: int,
@@ -60,46 +59,55 @@ def _constants(
     comparator: Comparator,
     volume: _Volume,
     rng: np.random.Generator,
-) -> Iterator[float]:
-    "The constant of one design after another, until one is singular."
+) -> float | None:
+    "The constant of one new design, or `None` if it is singular."
+    design = _draw(law, rng, rows)
 
-    def constant(rank: int, geometry: Geometry) -> float | None:
-        singular = geometry.rows.shape[1] < rank
+    def constant(geometry: Geometry) -> float | None:
+        singular = geometry.rows.shape[1] < design.values.shape[1] + intercept
         return None if singular else volume(geometry).value - growth(geometry, classes)
 
-    for _ in range(_REPLICATES):
-        design = _draw(law, rng, rows)
-        full = design.values.shape[1] + intercept
-        value = on_geometry(design, classes, intercept, comparator, partial(constant, full))
-        if value is None:
-            return
-        yield value
+    return on_geometry(design, classes, intercept, comparator, constant)
+
+# %% ../nbs/1_regret/49_ergodic.ipynb #3a1a562e
+def _compared(coarse: list[float], fine: list[float], rows: int, tol: float) -> Estimate:
+    "The limit, from the constants of designs with `rows` rows and with a quarter as many."
+    pairs = min(len(coarse), len(fine))
+    step = np.subtract(fine[:pairs], coarse[:pairs]) / 3
+    limits = fine[:pairs] + step
+    stderr, bias = standard_error(limits), abs(float(step.mean()))
+    converged = pairs == _REPLICATES and max(stderr, bias) <= tol
+    error, note = math.hypot(stderr, 0 if converged else bias), f"extrapolated from {rows:,} rows"
+    return Estimate(float(limits.mean()), error, "monte-carlo", converged, note)
 
 # %% ../nbs/1_regret/49_ergodic.ipynb #4f91ffa7
 def _extrapolated(
-    constants: Callable[[int], Iterator[float]], sizes: list[int], budget: Budget
+    constant: Callable[[int], float | None], sizes: list[int], budget: Budget
 ) -> Estimate:
-    result: Estimate | None = None
-    coarse = None
-
-    def timely(_: float) -> bool:
-        return result is None or budget.seconds_left > 0
-
-    for rows in takewhile(timely, sizes):
-        fine = np.array(list(takewhile(timely, constants(rows))))
-        complete = len(fine) == _REPLICATES
-        if complete and coarse is not None:
-            step = (fine - coarse) / 3
-            stderr = standard_error(fine + step)
-            converged = bool(max(stderr, abs(step.mean())) <= budget.tol)
-            note = f"extrapolated from {rows:,} rows"
-            result = Estimate(float(np.mean(fine + step)), stderr, "monte-carlo", converged, note)
-            if converged:
+    found: dict[int, list[float]] = {rows: [] for rows in sizes}
+    attempts: list[Estimate] = []  # The latest first
+    singular, late = 0, False
+    for small, large in pairwise(sizes):
+        for i, rows in product(range(_REPLICATES), (small, large)):
+            if singular >= small or late:
                 break
-        coarse = fine if complete else None
-    if result is None:
+            if len(found[rows]) > i:
+                continue
+            if (value := constant(rows)) is None:
+                singular = rows
+            elif late := budget.seconds_left <= 0:  # This integral was cut short: a last resort.
+                value = (found[rows] or [value])[0]
+                note = f"one design of {rows:,} rows"
+                attempts.append(Estimate(value, math.inf, "monte-carlo", False, note))
+            else:
+                found[rows].append(value)
+        if singular < small and found[small] and found[large]:
+            attempts.insert(0, _compared(found[small], found[large], large, budget.tol))
+        if late or (attempts and attempts[0].converged):
+            break
+    if not attempts:
         raise ValueError("the law's columns are linearly dependent, so the limit is −∞; drop one")
-    return result
+    return best_attempt(attempts)
 
 # %% ../nbs/1_regret/49_ergodic.ipynb #7cee8a9d
 def population_discrepancy(
@@ -122,8 +130,8 @@ def population_discrepancy(
     integral diverges for continuous rows in two or more dimensions.
 
     Designs of growing size are drawn, and the result is extrapolated in 1/n. It has converged
-    when the standard error and the extrapolation step are both at most `tol`. `max_seconds` is
-    checked between designs, once there is a first estimate.
+    when the standard error and the extrapolation step are both at most `tol`. Otherwise `stderr`
+    includes that step, and is infinite if `max_seconds` allowed fewer than four pairs of designs.
     """
     comparator = Comparator.of(ridge, radius)
     if comparator.unbounded:
@@ -134,14 +142,16 @@ def population_discrepancy(
     if not callable(law):
         raise TypeError(f"law must be a function of (rng, n), got {type(law).__name__}")
     budget = Budget.of(tol, max_seconds, rng, n_jobs)
-    each = replace(budget, tol=2 * tol, deadline=math.inf)  # Half of `tol`, once 16 are averaged
+    each = replace(budget, tol=2 * tol)  # Half of `tol`, once 16 are averaged
 
     def volume(geometry: Geometry) -> Estimate:
-        return log_volume(geometry, int(classes), comparator, each, max_seconds)
+        found = log_volume(geometry, int(classes), comparator, each, max_seconds)
+        each.rough = found.value  # With a value in hand, later integrals may be abandoned.
+        return found
 
     sizes = _sizes(_draw(law, budget.rng, _SIZES[0]).dense(), comparator)
     result = _extrapolated(
-        lambda rows: _constants(law, rows, classes, intercept, comparator, volume, budget.rng),
+        lambda rows: _constant(law, rows, classes, intercept, comparator, volume, budget.rng),
         sizes,
         budget,
     )
