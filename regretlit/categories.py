@@ -77,7 +77,9 @@ def levels_of(name: Hashable, column: Any) -> tuple[Any, ...] | None:
     return tuple(levels)
 
 # %% ../nbs/0_foundations/02_categories.ipynb #a99c8a6c
-def encoded(name: Hashable, column: Any, levels: tuple[Any, ...] | None) -> Array:
+def encoded(
+    name: Hashable, column: Any, levels: tuple[Any, ...] | None, allow_unseen: bool = False
+) -> Array:
     "One source column as a block of the design."
     import pandas as pd
 
@@ -92,9 +94,14 @@ def encoded(name: Hashable, column: Any, levels: tuple[Any, ...] | None) -> Arra
             raise bad_value(values[at], row_name(column.index, at[0]), name)
         return np.asarray(values[:, None])
     codes = pd.Index(levels).get_indexer(column)
-    if codes[row := codes.argmin()] < 0:
-        raise ValueError(
-            f"column {name!r} has the unseen category {str(column.iloc[row])!r}"
-            f" in {row_name(column.index, row)}"
-        )
-    return np.asarray(codes[:, None] == np.arange(1, len(levels)))
+    unseen, kinds = np.flatnonzero(codes < 0), {isinstance(level, str) for level in levels}
+    for row, value in zip(unseen.tolist(), column.iloc[unseen]):
+        if not (alike := isinstance(value, str) in kinds) or not allow_unseen:
+            remedy = "drop the row, or merge the rare categories into one and fit again"
+            raise ValueError(
+                f"column {name!r} has the unseen category {str(value)!r}"
+                f" in {row_name(column.index, row)}: "
+                + (remedy if alike else f"give values of the same type as {levels[0]!r}")
+            )
+    block = codes[:, None] == np.arange(1, len(levels))
+    return np.where(codes[:, None] < 0, 1 / len(levels), block) if len(unseen) else block

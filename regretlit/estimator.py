@@ -23,7 +23,8 @@ class MDLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     The parameters are those of `select`, with `random_state` for its `rng`. After `fit`,
     `selection_` is the `Selection`, `inclusion_` has a weight for each feature, and `support_`
     marks the chosen ones. `coef_` and `intercept_` are averages over the models, in the original
-    units and the shapes of `LogisticRegression`.
+    units and the shapes of `LogisticRegression`. A category that `fit` never saw has the mean
+    effect of those that it did.
     """
 
     def __init__(
@@ -57,7 +58,7 @@ class MDLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> Array:
         "The probability of each of `classes_` for each row, averaged over models and weights."
         check_is_fitted(self)
-        return self.selection_.predict_proba(self._checked(X, reset=False))
+        return self.selection_.predict_proba(self._checked(X, reset=False), allow_unseen=True)
 
     def predict_log_proba(self, X: Any) -> Array:
         "The logarithm of `predict_proba`."

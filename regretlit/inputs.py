@@ -64,7 +64,7 @@ class Schema:
             for suffix in ([f"={c}" for c in self.levels[j][1:]] if j in self.levels else [""])
         ]
 
-    def encode(self, X: Any) -> Any:
+    def encode(self, X: Any, allow_unseen: bool = False) -> Any:
         "New rows in the same layout: a float64 array, or CSR if `X` is sparse."
         if isinstance(X, Design):
             return self._same_layout(X)
@@ -77,7 +77,7 @@ class Schema:
             table = _by_name(row, self.features) if named else row
         if table.shape[1] != self.width:
             raise ValueError(f"X has {table.shape[1]} columns, but the model has {self.width}")
-        return _values(self, table)
+        return _values(self, table, allow_unseen)
 
     def _same_layout(self, design: Design) -> Any:
         if design.schema != self:
@@ -103,7 +103,7 @@ def _all_numbers(frame: Any) -> bool:
     return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes))
 
 
-def _values(schema: Schema, table: Any) -> Any:
+def _values(schema: Schema, table: Any, allow_unseen: bool = False) -> Any:
     if not is_frame(table):
         if not schema.levels:
             return as_floats(table)
@@ -119,7 +119,9 @@ def _values(schema: Schema, table: Any) -> Any:
     values = np.empty((len(table), len(schema.groups)), order="F")
     edges = np.searchsorted(schema.groups, np.arange(schema.width + 1))
     for j, (name, (_, column)) in enumerate(zip(schema.features, table.items())):
-        values[:, edges[j] : edges[j + 1]] = encoded(name, column, schema.levels.get(j))
+        values[:, edges[j] : edges[j + 1]] = encoded(
+            name, column, schema.levels.get(j), allow_unseen
+        )
     return values
 
 # %% ../nbs/0_foundations/03_inputs.ipynb #273a536b

@@ -110,13 +110,17 @@ class Selection(_Averaged):
         work = partial(self._shortlist.table, self._schema.features)
         return interruptible(self._shortlist.scorer.family.rows.shape, len(self.classes), work)
 
-    def predict_proba(self, X: Any) -> Array:
-        "A row of label probabilities for each row of `X`, averaged over models and weights."
-        return self._average.probabilities(self._schema.encode(X))
+    def predict_proba(self, X: Any, *, allow_unseen: bool = False) -> Array:
+        """A row of label probabilities for each row of `X`, averaged over models and weights.
 
-    def predict(self, X: Any) -> Array:
+        A new category is an error or, with `allow_unseen`, has the mean effect of the known ones.
+        """
+        return self._average.probabilities(self._schema.encode(X, allow_unseen))
+
+    def predict(self, X: Any, *, allow_unseen: bool = False) -> Array:
         "The most probable label for each row."
-        return np.asarray(self.classes[self.predict_proba(X).argmax(axis=1)])
+        best = self.predict_proba(X, allow_unseen=allow_unseen).argmax(axis=1)
+        return np.asarray(self.classes[best])
 
     def summary(self) -> pd.DataFrame:
         "One row for each column of the design: its feature's inclusion, and its coefficients."
@@ -264,7 +268,8 @@ def select(
     over the models, and over plain ridge regression too, in case every feature matters a little.
 
     Constant and copied columns are left out with a warning. Past 600 weights, (m − 1)(d + 1), only
-    the features most related to `y` are tried. The result depends on `rng` but not on the workers.
+    the features most related to `y` are tried; categorical ones that predict `y` get up to 1,500
+    more. The result depends on `rng` but not on the workers.
     """
     _one_of("search", search, "auto", "exhaustive", "stochastic")
     _one_of("code", code, "mixture", "nml")
