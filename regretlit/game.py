@@ -21,6 +21,7 @@ from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
 from .results import Array, Estimate
+from .rounds import Forecast
 from .solver import solve
 
 # %% ../nbs/3_applications/11_game.ipynb #743d99e9
@@ -54,6 +55,12 @@ def _least_by_round(X: Array, y: Array, comparator: Comparator, intercept: bool)
     return least
 
 # %% ../nbs/3_applications/11_game.ipynb #0ca5d97e
+def _loss(forecast: dict[bool, float], y: bool) -> float:
+    if isinstance(forecast, Forecast) and forecast[y] < 1e-300:  # Its digits are lost.
+        return abs(forecast.log_odds)
+    return -math.log(forecast[y]) if forecast[y] else math.inf
+
+
 def exchange(
     learner: Any, design: Design, choose: Callable[[int, float], Any]
 ) -> Iterator[tuple[bool, float, float]]:
@@ -67,7 +74,7 @@ def exchange(
             raise ValueError(f"round {t}: need probabilities of False and True, got {forecast}")
         y = bool(choose(t, p))
         learner.learn_one(row, y)
-        yield y, p, -math.log(forecast[y]) if forecast[y] else math.inf
+        yield y, p, _loss(forecast, y)
 
 
 def two_labels(y: Any, design: Design) -> Array:
