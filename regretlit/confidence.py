@@ -120,20 +120,24 @@ def _code_length_under(prior: Any, fitted: Fitted) -> float:
 def _profile_end(
     Z: Array, y: Array, c: Array, inside: Array, step: float, threshold: float
 ) -> float:
-    "The greatest cᵀθ with L(θ) ≤ threshold, given that it is finite and a point `inside`."
+    "The greatest cᵀθ with L(θ) ≤ threshold, or more if in doubt, given a point `inside`."
     j = int(np.argmax(abs(c) / column_norms(Z)))  # Solve cᵀθ = s for this entry.
     along = Z[:, j] / c[j]
     others, start = np.delete(Z - np.outer(along, c), j, axis=1), np.delete(inside, j)
-    s = float(c @ inside) + step
-    while True:
+    s, outside, slack = float(c @ inside) + step, math.inf, 1e-6 * column_norms(others)
+    for _ in range(100):
         found = solve(others, Targets(y, offset=s * along), start=start)
-        excess = found.loss - threshold
+        excess, r = found.loss - threshold, found.point.residual
         if excess < -1e-7:
-            s, step = s + step, 2 * step
+            s, step, outside = s + step, 2 * step, outside if s < outside else math.inf
             continue
-        s -= excess / float(found.point.residual @ along)
+        least = found.converged and (abs(r @ others) <= slack * np.linalg.norm(r)).all()
+        if not (least and (slope := float(r @ along)) > 0):
+            break
+        s, outside = s - excess / slope, s
         if excess < 1e-4:
             return s
+    return outside
 
 # %% ../nbs/2_finite_sample/52_confidence.ipynb #e998a1d5
 class MixtureSet(ConfidenceSet):

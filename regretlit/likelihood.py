@@ -122,7 +122,7 @@ def _binary(
         residual = miss - s if z > 0 else miss + s
         loss += log_one_plus(e) + miss * (z if miss else 0.0)
         slope += residual * change[t]
-        out[0, t], out[1, t], out[2, t] = z, residual, s * (1 - s)
+        out[0, t], out[1, t], out[2, t] = z, residual, max(s * (1 - s), 1e-20 * abs(residual))
     return loss, slope
 
 
@@ -294,7 +294,7 @@ class Multinomial:
     @property
     def variance(self) -> Array:
         "The second derivative in each of the m logits."
-        return np.asarray(self.p * (1 - self.p))
+        return np.asarray(np.maximum(self.p * (1 - self.p), 1e-20 * abs(self.excess)))
 
     def bend(self, change: Array) -> float:
         "The second derivative of the loss along a change of the scores."
@@ -302,7 +302,8 @@ class Multinomial:
 
     def hessian(self, X: Matrix, stride: int = 1, rough: bool = False) -> Array:
         "The Hessian in the flattened d × (m − 1) weights, summed over every `stride`-th row."
-        return _joint_hessian(X[::stride] if stride > 1 else X, self.p[::stride], self.C, rough)
+        p = np.maximum(self.p[::stride], -1e-20 * self.excess[::stride])  # The same floor
+        return _joint_hessian(X[::stride] if stride > 1 else X, p, self.C, rough)
 
     def covariances(self, rows: slice) -> Array:
         "The Hessian of each row's loss in its own m − 1 scores."
