@@ -189,7 +189,7 @@ class Fit(_Printed):
         return self.patiently(lambda: CertifiedEllipsoid(self, level, G2))
 
     def leave_one_out(self) -> LeaveOneOut:
-        "The leave-one-out loss at this penalty: an estimate, and proven bounds at a cost of T²d."
+        "The leave-one-out loss at this penalty: an estimate, and proven bounds."
         return self.patiently(lambda: LeaveOneOut.of(self._sandwich))
 
 # %% ../nbs/0_foundations/37_fitting.ipynb #e26eab15

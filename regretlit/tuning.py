@@ -15,11 +15,13 @@ import numpy as np
 from .arrays import dense
 from .certificates import whiten
 from .concordance import concordance_radius
+from .likelihood import Targets, row_slices
 from .model import softplus
 from .optimum import Optimum, Problem
 from .rank import column_norms
 from .results import Array
 from .sandwich import Sandwich, logit_covariances
+from .solver import solve
 
 # %% ../nbs/2_finite_sample/54_tuning.ipynb #3225e5cc
 def left_out_logits(sandwich: Sandwich) -> tuple[Array, float]:
@@ -35,6 +37,17 @@ def left_out_logits(sandwich: Sandwich) -> tuple[Array, float]:
             np.linalg.solve(rest, P @ residual[rows]) if k > 1 else P * residual[rows] / rest
         )
     return found.logits + moves.reshape(found.logits.shape), dimension
+
+# %% ../nbs/2_finite_sample/54_tuning.ipynb #463bfd3f
+def _longest_other(U: Array, own: Array, c: Array, rest: Array, exact: int = 256) -> Array:
+    "An upper bound on δ₀ without each row. P is U Uᵀ, `own` its diagonal, and `rest` 1 − c `own`."
+    top, short = np.split(np.argsort(-own), [exact])
+    squares = own[short].max(initial=0) / rest
+    for rows in row_slices(len(U), exact):
+        terms = own[top] + (c[rows] / rest[rows])[:, None] * (U[rows] @ U[top].T) ** 2
+        terms[np.arange(*rows.indices(len(U)))[:, None] == top] = 0
+        squares[rows] = np.maximum(squares[rows], terms.max(axis=1))
+    return np.asarray(np.sqrt(squares))
 
 # %% ../nbs/2_finite_sample/54_tuning.ipynb #b55f8f2a
 @dataclass(frozen=True)
@@ -56,12 +69,9 @@ class LeaveOneOut:
         if sandwich.classes > 2:
             return cls(estimate, 0.0, math.inf, "the bounds are for two labels")
         U, c = whiten(dense(sandwich.form.Z), sandwich.H + sandwich.G2), found.point.variance
-        own, longest = np.einsum("tj,tj->t", U, U), np.empty(len(U))
+        own = np.einsum("tj,tj->t", U, U)
         rest = np.maximum(1 - c * own, 1e-12)
-        for rows in np.array_split(np.arange(len(U)), len(U) ** 2 // 2**22 + 1):
-            lengths = own + (c / rest)[rows, None] * (U[rows] @ U.T) ** 2
-            lengths[np.arange(len(rows)), rows] = 0
-            longest[rows] = np.sqrt(lengths.max(axis=1))
+        longest = _longest_other(U, own, c, rest)
         root = np.sqrt(own / rest)
         nu = abs(found.point.residual) * root
         error, wrong = root * (concordance_radius(nu, longest) - nu), (1 - 2 * targets.y) * logits
@@ -75,7 +85,7 @@ class RidgePath:
     "The ridges that were tried, in ascending order."
 
     ridges: Array
-    losses: Array  # Approximate leave-one-out loss, in nats a row
+    losses: Array  # Approximate leave-one-out loss in nats a row, checked where it could win
     dimensions: Array  # Effective dimension
 
     @property
@@ -108,6 +118,23 @@ class _Trial:
         self.loss, self.training = problem.targets.at(logits).loss, self.best.solution.loss
         pull = sandwich.G2 @ sandwich.theta
         self.gain = min(self.training, float(pull @ sandwich.solve_unpenalised(pull)))
+        self.logits, self.checked = logits, False
+
+    def check(self) -> None:
+        "Correct `loss` by refitting without each of the rows that the step moves most."
+        problem, found, logits = self.best.problem, self.best.solution, self.logits
+        Z, G2, codes = problem.form.Z, problem.penalty(self.best.ridge), problem.codes
+        moves = np.linalg.norm((logits - found.logits).reshape(len(codes), -1), axis=1)
+        moves[np.bincount(codes)[codes] == 1] = agreed = 0
+        for t in np.argsort(-moves)[:10]:
+            if moves[t] <= 1 or agreed == 3 or problem.separation:
+                break
+            others = np.arange(len(codes)) != t
+            refit = solve(Z[others], problem.targets.y[others], G2, found.weights, tol=0.05)
+            exact = (Z[t : t + 1] @ refit.weights)[0]
+            agreed += bool(np.linalg.norm(exact - logits[t]) < moves[t] / 4)
+            logits[t] = exact
+        self.loss, self.checked = problem.targets.at(logits).loss, True
 
 # %% ../nbs/2_finite_sample/54_tuning.ipynb #08b64752
 def choose_ridge(problem: Problem) -> tuple[Optimum, RidgePath]:
@@ -120,12 +147,15 @@ def choose_ridge(problem: Problem) -> tuple[Optimum, RidgePath]:
         return tried[at]
 
     def lowest() -> float:
-        return min(tried, key=lambda at: (tried[at].loss, -at))
+        while not tried[at := min(tried, key=lambda at: (tried[at].loss, -at))].checked:
+            tried[at].check()
+        return at
 
     squares = column_norms(problem.form.Z)[problem.form.free :] ** 2
     first = math.log10(np.median(squares) / 40) if len(squares) else 0.0
     for at in first - np.arange(40):
-        if (trial := visit(at)).loss - trial.gain > tried[lowest()].loss - 0.01 or trial.loss < 0.5:
+        trial, least = visit(at), tried[lowest()].loss
+        if trial.loss - trial.gain > least - 0.01 or trial.loss < 0.5:
             break
     while (at := max(tried)) < math.log10(25 * squares.sum() + 1e-300):
         if tried[at].training > tried[lowest()].loss:
