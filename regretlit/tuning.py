@@ -15,7 +15,7 @@ import numpy as np
 from .arrays import dense
 from .certificates import whiten
 from .concordance import concordance_radius
-from .likelihood import Targets, row_slices
+from .likelihood import row_slices
 from .model import softplus
 from .optimum import Optimum, Problem
 from .rank import column_norms
