@@ -70,12 +70,16 @@ class Smoothing(NamedTuple):
     penalty: float = 0.0  # What it should add to the loss
 
     @classmethod
+    def at(cls, ridged: Family, rung: Rung) -> Smoothing:
+        return cls(rung.free / (ridged.counts @ np.sqrt(rung.variances)), rung.free / 5)
+
+    @classmethod
     def of(cls, ridged: Family, rungs: list[Rung]) -> Smoothing:
         best = max(rung.mass for rung in rungs)
         for rung in rungs:
             separated = rung.near < 2 * rung.free and rung.typical(ridged) > 10
             if separated and rung.mass > best - 5:
-                return cls(rung.free / (ridged.counts @ np.sqrt(rung.variances)), rung.free / 5)
+                return cls.at(ridged, rung)
         return cls()
 
 # %% ../nbs/1_regret/25_correction.ipynb #2efcaeb0

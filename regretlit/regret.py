@@ -22,7 +22,7 @@ from .driver import serial_blas
 from .exact import exact_sum, log_seconds, multinomial_regret
 from .filtering import filter_seconds, sample_by_labels
 from .geometry import Geometry
-from .halves import can_halve, sample_in_halves
+from .halves import can_halve, is_crowded, sample_in_halves
 from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
@@ -37,26 +37,26 @@ from .weak import is_nearly_free
 def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     "What each sampler makes of a ridge or a radius."
     early, late = (survey_seconds(family, budget.tol, tallest) for tallest in (8, 25))
-    by_filter = filter_seconds(family, budget.tol)
-    if is_nearly_free(family, budget.rng):
+    by_filter = math.inf if is_crowded(family) else filter_seconds(family, budget.tol)
+    nearly_free = is_nearly_free(family, budget.rng)
+    if nearly_free and not is_crowded(family):
         if family.dimension > 64 and early < math.inf:
             yield sample_by_survey(family, budget, 8, by_filter)
         yield sample_by_labels(family, budget, nearly_free=True)
         return
-    if plan := plan_weights(family, budget):
-        yield sample_by_gaussians(plan, budget, min(by_filter, 2 * early))
+    plan = plan_weights(family, budget)
+    yield sample_by_gaussians(plan, budget, min(by_filter, 2 * early))
     if early < math.inf:
         yield sample_by_survey(family, budget, 8, min(by_filter, 5 * early))
-    if plan:
-        yield sample_by_noise(plan, budget, by_filter)
+    yield sample_by_noise(plan, budget, by_filter)
     if late < math.inf:
         yield sample_by_survey(family, budget, 25, by_filter, anyway=by_filter > 300)
-    yield sample_by_labels(family, budget)
+    yield sample_by_labels(family, budget, nearly_free)
 
 # %% ../nbs/1_regret/30_regret.ipynb #12e46d28
 def _unbounded_attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     if can_halve(family, budget):
-        if family.classes == 2:
+        if family.classes == 2 and not is_crowded(family):
             yield sample_by_labels(family, budget, rival=20 * (0.05 / budget.tol) ** 2)
         yield sample_in_halves(family, budget)
     yield sample_by_labels(family, budget)

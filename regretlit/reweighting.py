@@ -106,7 +106,8 @@ def _sizes(plan: Plan) -> tuple[int, int, int, float]:
     draw, step, skewed = plan.pilot.seconds, plan.stand_in.true.step_seconds, plan.skewed
     # Where draws are cheap, take enough that one round of tasks should do.
     cheap = step < 5e-5 or 3 * draw < step
-    least = 64 if skewed else 8 + min(24, 0.6 * plan.sample.dimension) * cheap
+    least = 8 + min(24, 0.6 * plan.sample.dimension) * cheap
+    least = least if not skewed else 64 if plan.pilot.share < 0.5 else 24
     size = int(np.clip(8 / plan.pilot.share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
     keep *= 2 if plan.smoothing.share else 1
@@ -126,15 +127,15 @@ def _run(plan: Plan, budget: Budget, rival: float) -> Estimate | None:
     return estimate if estimate.converged or budget.seconds_left <= 0 else None
 
 # %% ../nbs/1_regret/25_reweighting.ipynb #04cafbad
-def plan_weights(family: Family, budget: Budget) -> Plan | None:
-    "What both ways start from, or `None` if the weights cannot be used."
+def plan_weights(family: Family, budget: Budget) -> Plan:
+    "What both ways start from."
     refuse_if_slow(400 * family.step_seconds, budget)
     stand_in, rng = StandIn.of(family), budget.rng
     sample, rungs, found = _explore(ridged := stand_in.ridged, rng)
     smoothing = Smoothing.of(ridged, rungs) if sample is ridged else Smoothing()
     typical = found.W[:, resample(found.weights, 1, 128, rng)[0]]
     if not smoothing.share and too_flat(sample, typical):
-        return None
+        smoothing = Smoothing.at(sample, max(rungs, key=lambda rung: rung.mass))
     return Plan(stand_in, sample, rungs, found, smoothing)
 
 
