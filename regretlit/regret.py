@@ -37,9 +37,9 @@ from .weak import is_nearly_free
 def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     "What each sampler makes of a ridge or a radius."
     early, late = (survey_seconds(family, budget.tol, tallest) for tallest in (8, 25))
-    by_filter = math.inf if is_crowded(family) else filter_seconds(family, budget.tol)
-    nearly_free = is_nearly_free(family, budget.rng)
-    if nearly_free and not is_crowded(family):
+    crowded, nearly_free = is_crowded(family), is_nearly_free(family, budget.rng)
+    by_filter = math.inf if crowded else filter_seconds(family, budget.tol)
+    if nearly_free and not crowded:
         if family.dimension > 64 and early < math.inf:
             yield sample_by_survey(family, budget, 8, by_filter)
         yield sample_by_labels(family, budget, nearly_free=True)

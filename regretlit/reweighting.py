@@ -107,7 +107,8 @@ def _sizes(plan: Plan) -> tuple[int, int, int, float]:
     # Where draws are cheap, take enough that one round of tasks should do.
     cheap = step < 5e-5 or 3 * draw < step
     least = 8 + min(24, 0.6 * plan.sample.dimension) * cheap
-    least = least if not skewed else 64 if plan.pilot.share < 0.5 else 24
+    if skewed:
+        least = 64 if plan.pilot.share < 0.5 else 24
     size = int(np.clip(8 / plan.pilot.share, least, 1024))
     keep = int(np.clip(size / (8 + size / 128) * math.sqrt(draw / step), 1 + skewed, size // 2))
     keep *= 2 if plan.smoothing.share else 1
