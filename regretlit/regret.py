@@ -37,9 +37,8 @@ from .weak import is_nearly_free
 def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     "What each sampler makes of a ridge or a radius."
     early, late = (survey_seconds(family, budget.tol, tallest) for tallest in (8, 25))
-    crowded, nearly_free = is_crowded(family), is_nearly_free(family, budget.rng)
-    by_filter = math.inf if crowded else filter_seconds(family, budget.tol)
-    if nearly_free and not crowded:
+    by_filter = filter_seconds(family, budget.tol)
+    if is_nearly_free(family, budget.rng):
         if family.dimension > 64 and early < math.inf:
             yield sample_by_survey(family, budget, 8, by_filter)
         yield sample_by_labels(family, budget, nearly_free=True)
@@ -51,7 +50,7 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     yield sample_by_noise(plan, budget, by_filter)
     if late < math.inf:
         yield sample_by_survey(family, budget, 25, by_filter, anyway=by_filter > 300)
-    yield sample_by_labels(family, budget, nearly_free)
+    yield sample_by_labels(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #12e46d28
 def _unbounded_attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:

@@ -45,7 +45,7 @@ def draw_known(
 
 def is_known(p: Population) -> Array:
     "Which lanes of a population are in the known part."
-    return is_saturated(p.family.rows, p.Y, p.least) if p.family.classes == 2 else p.least == 0
+    return is_saturated(p.family, p.Y, p.least, p.W) if p.family.classes == 2 else p.least == 0
 
 # %% ../nbs/1_regret/28_renewal.ipynb #4cae01d4
 def needed_effort(family: Family, rng: np.random.Generator) -> int:

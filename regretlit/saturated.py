@@ -16,22 +16,42 @@ from scipy.special import bdtrc, betaln, xlogy
 
 from .averaging import Clock, group_means
 from .chambers import TIE, Sequences, vertex_signs, whitened
+from .labelings import FIT_TOLERANCE
 from .newton import Family
 from .results import Array
 
+# %% ../nbs/1_regret/27_saturated.ipynb #33a8867d
+def _witnesses(rows: Array, signs: Array, spans: Array, W: Array) -> Array:
+    "Whether `W`, less its part along the orthonormal `spans`, gives the rows their `signs`."
+    W = W - np.einsum("lrj,lr->jl", spans, np.einsum("lrj,jl->lr", spans, W))
+    return np.asarray((rows @ W * signs >= abs(signs)).all(axis=0))
+
+
+def _has_witness(family: Family, Y: Array, W: Array) -> Array:
+    "For lanes with some mixed rows: whether those are independent, and the rest separable."
+    mixed, rows = Y.min(axis=2) > 0, family.rows
+    first = np.argsort(~mixed, axis=0, kind="stable")[: mixed.sum(axis=0).max()].T
+    chosen = rows[first] * mixed[first, np.arange(len(first))[:, None], None]
+    _, sizes, spans = np.linalg.svd(chosen, full_matrices=False)
+    spans, signs = spans * (sizes > TIE)[:, :, None], np.sign(Y[:, :, 1] - Y[:, :, 0]) * ~mixed
+    independent = (sizes > TIE).sum(axis=1) == mixed.sum(axis=0)
+    found = _witnesses(rows, signs, spans, W)
+    if (again := np.flatnonzero(independent & ~found)).size:
+        A = family.statistics_of_counts(Y[:, again] * ~mixed[:, again, None])
+        W = family.with_counts(Y[:, 0].sum(axis=1)).minimise(A, tol=FIT_TOLERANCE)[1]
+        found[again] = _witnesses(rows, signs[:, again], spans[again], W)
+    return np.asarray(independent & found)
+
 # %% ../nbs/1_regret/27_saturated.ipynb #b211281f
-def is_saturated(rows: Array, Y: Array, least: Array) -> Array:
-    "Which lanes are saturated, given label counts `Y` (rows × lanes × 2) and their least losses."
-    mixed = (Y[:, :, 0] > 0) & (Y[:, :, 1] > 0)
-    lane, t = np.nonzero(mixed.T)
+def is_saturated(family: Family, Y: Array, least: Array, W: Array) -> Array:
+    "Which lanes are saturated, given label counts `Y` (rows × lanes × 2) and their fits."
+    lane, t = np.nonzero(((Y[:, :, 0] > 0) & (Y[:, :, 1] > 0)).T)
     counts, number = Y[t, lane].astype(float), np.bincount(lane, minlength=len(least))
     losses = -(counts * np.log(counts / counts.sum(axis=1, keepdims=True))).sum(axis=1)
     perfect = least < np.bincount(lane, losses, len(least)) * (1 + 1e-12) + 1e-6
-    perfect &= number <= rows.shape[1]
-    if (doubtful := np.flatnonzero(perfect & (number > 1))).size:
-        first = np.argsort(~mixed[:, doubtful], axis=0, kind="stable")[: number[doubtful].max()].T
-        chosen = rows[first] * mixed[first, doubtful[:, None], None]
-        perfect[doubtful] = np.linalg.matrix_rank(chosen, TIE) == number[doubtful]
+    perfect &= number <= family.dimension
+    if (doubtful := np.flatnonzero(perfect & (number > 0))).size:
+        perfect[doubtful] = _has_witness(family, Y[:, doubtful].astype(float), W[:, doubtful])
     return np.asarray(perfect)
 
 # %% ../nbs/1_regret/27_saturated.ipynb #74c281b8
