@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import bad_value, first_bad, row_name
+from .arrays import bad_value, first_bad, row_name, within_limit
 from .results import Array
 
 # %% ../nbs/0_foundations/02_categories.ipynb #8519fd83
@@ -77,10 +77,26 @@ def levels_of(name: Hashable, column: Any) -> tuple[Any, ...] | None:
     return tuple(levels)
 
 # %% ../nbs/0_foundations/02_categories.ipynb #a99c8a6c
+def _indicators(codes: Array, count: int, sparse: bool) -> Any:
+    "The indicators of all but the first of `count` levels. The code −1 is an unseen one."
+    if sparse:
+        from scipy.sparse import csr_array, eye_array, vstack
+
+        shares = csr_array(np.full((1, count - 1), 1 / count))
+        within_limit("cells", np.count_nonzero(codes < 0) * shares.nnz)
+        return vstack([eye_array(count, count - 1, k=-1), shares], format="csr")[codes]
+    block = codes[:, None] == np.arange(1, count)
+    return np.where(codes[:, None] < 0, 1 / count, block) if (codes < 0).any() else block
+
+# %% ../nbs/0_foundations/02_categories.ipynb #a364887d
 def encoded(
-    name: Hashable, column: Any, levels: tuple[Any, ...] | None, allow_unseen: bool = False
-) -> Array:
-    "One source column as a block of the design."
+    name: Hashable,
+    column: Any,
+    levels: tuple[Any, ...] | None,
+    allow_unseen: bool = False,
+    sparse: bool = False,
+) -> Any:
+    "One source column as a block of the design. Indicators come as CSR if `sparse` is set."
     import pandas as pd
 
     if (missing := column.isna().to_numpy()).any():
@@ -103,5 +119,4 @@ def encoded(
                 f" in {row_name(column.index, row)}: "
                 + (remedy if alike else f"give values of the same type as {levels[0]!r}")
             )
-    block = codes[:, None] == np.arange(1, len(levels))
-    return np.where(codes[:, None] < 0, 1 / len(levels), block) if len(unseen) else block
+    return _indicators(codes, len(levels), sparse)

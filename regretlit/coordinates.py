@@ -259,15 +259,35 @@ def _square(form: Coordinates, ridge: float) -> Coordinates | None:
     Z = _join(dense(form.Z[:, : form.free]), R)
     return replace(form, Z=Z, chain=(*form.chain, X.T, _Inverse(R.T, lower=False)))
 
-# %% ../nbs/0_foundations/33_coordinates.ipynb #9b32da06
-def _well_conditioned(form: Coordinates) -> bool:
-    "Of the penalised columns. A column of zeros does no harm under a ridge."
-    X = form.Z[:, form.free :]
+# %% ../nbs/0_foundations/33_coordinates.ipynb #746553fb
+def _well_conditioned(X: Array) -> bool:
+    "A column of zeros does no harm under a ridge."
     values = row_space(X)[1]
     full_rank = len(values) == X.shape[1] or len(values) == np.count_nonzero(X.any(axis=0))
     return full_rank and bool((values > 1e-4 * values.max(initial=0)).all())
 
 
+def _rotated(X: Array) -> tuple[Array, Array]:
+    "X V and V, where the orthonormal columns of V span the rows, and X V has orthogonal columns."
+    geometry = Geometry.of(X)
+    unit = geometry.metric**-0.5
+    return (geometry.rows * unit)[geometry.index], geometry.to_weights * unit
+
+# %% ../nbs/0_foundations/33_coordinates.ipynb #5823dbfe
+def _filled_rotated(form: Coordinates) -> Coordinates:
+    "A sparse form, with its mostly filled penalised columns rotated if they are nearly dependent."
+    from scipy.sparse import eye_array
+
+    X = form.Z[:, form.free :]
+    filled = 2 * X.count_nonzero(axis=0) > X.shape[0]
+    if not 1 < filled.sum() <= MAX_HESSIAN or _well_conditioned(block := dense(X[:, filled])):
+        return form
+    (block, V), identity = _rotated(block), eye_array(len(filled), format="csr")
+    Z = _join(_join(form.Z[:, : form.free], block), X[:, ~filled])
+    factor = _join(identity[:, filled] @ V, identity[:, ~filled])
+    return replace(form, Z=Z, chain=(*form.chain, factor))
+
+# %% ../nbs/0_foundations/33_coordinates.ipynb #9b32da06
 def reduced(form: Coordinates, ridge: float, *, always: bool = False) -> Coordinates:
     """The same problem, safe for any ridge from `ridge` up, with at most T penalised columns.
 
@@ -281,9 +301,9 @@ def reduced(form: Coordinates, ridge: float, *, always: bool = False) -> Coordin
     if d > T and (always or (is_dense and (T <= 1500 or (not safe and T <= MAX_HESSIAN)))):
         if square := _square(form, ridge):
             return square
-    elif safe or not is_dense or min(T, d) > MAX_HESSIAN or _well_conditioned(form):
+    elif not is_dense:
+        return form if safe else _filled_rotated(form)
+    elif safe or min(T, d) > MAX_HESSIAN or _well_conditioned(form.Z[:, form.free :]):
         return form
-    geometry = Geometry.of(form.Z[:, form.free :])
-    unit = geometry.metric**-0.5
-    Z = _join(form.Z[:, : form.free], (geometry.rows * unit)[geometry.index])
-    return replace(form, Z=Z, chain=(*form.chain, geometry.to_weights * unit))
+    block, V = _rotated(form.Z[:, form.free :])
+    return replace(form, Z=_join(form.Z[:, : form.free], block), chain=(*form.chain, V))

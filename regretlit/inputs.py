@@ -65,7 +65,7 @@ class Schema:
         ]
 
     def encode(self, X: Any, allow_unseen: bool = False) -> Any:
-        "New rows in the same layout: a float64 array, or CSR if `X` is sparse."
+        "New rows in the same layout: a float64 array, or CSR if `X` is sparse or has many levels."
         if isinstance(X, Design):
             return self._same_layout(X)
         table = as_matrix(X)
@@ -103,6 +103,25 @@ def _all_numbers(frame: Any) -> bool:
     return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes))
 
 
+def _by_column(schema: Schema, frame: Any, allow_unseen: bool) -> Any:
+    T, d = len(frame), len(schema.groups)
+    sparse = d >= 10 * (schema.width + 1) and T * d >= 10**6
+    check_shape((T, d), dense=not sparse)
+    blocks = (
+        encoded(name, column, schema.levels.get(j), allow_unseen, sparse)
+        for j, (name, (_, column)) in enumerate(zip(schema.features, frame.items()))
+    )
+    if sparse:
+        from scipy.sparse import csr_array, hstack
+
+        return hstack([csr_array(block) for block in blocks], format="csr")
+    values = np.empty((T, d), order="F")
+    edges = np.searchsorted(schema.groups, np.arange(schema.width + 1))
+    for j, block in enumerate(blocks):
+        values[:, edges[j] : edges[j + 1]] = block
+    return values
+
+# %% ../nbs/0_foundations/03_inputs.ipynb #8abc5886
 def _values(schema: Schema, table: Any, allow_unseen: bool = False) -> Any:
     if not is_frame(table):
         if not schema.levels:
@@ -115,21 +134,14 @@ def _values(schema: Schema, table: Any, allow_unseen: bool = False) -> Any:
         if at := first_bad(values):
             raise bad_value(values[at], row_name(table.index, at[0]), schema.features[at[1]])
         return values
-    check_shape((len(table), len(schema.groups)))
-    values = np.empty((len(table), len(schema.groups)), order="F")
-    edges = np.searchsorted(schema.groups, np.arange(schema.width + 1))
-    for j, (name, (_, column)) in enumerate(zip(schema.features, table.items())):
-        values[:, edges[j] : edges[j + 1]] = encoded(
-            name, column, schema.levels.get(j), allow_unseen
-        )
-    return values
+    return _by_column(schema, table, allow_unseen)
 
 # %% ../nbs/0_foundations/03_inputs.ipynb #273a536b
 @dataclass(frozen=True, eq=False)
 class Design:
     "A checked T × d matrix. `values` may be the caller's own memory, and is never written to."
 
-    values: Any  # float64 array, or CSR if the input was sparse
+    values: Any  # float64 array, or CSR if the input was sparse or had many levels
     schema: Schema
     index: Any = None  # Row index, if the input came from pandas
 
@@ -156,6 +168,8 @@ class Design:
 # %% ../nbs/0_foundations/03_inputs.ipynb #8e9eb2b4
 def _checked(table: Any, schema: Schema, index: Any = None) -> Design:
     values = _values(schema, table)
+    if schema.levels and len(table) <= min(values.shape[1], 4000):
+        values = dense(values)
     # Integers that differ only in their last digits are all long, so one row shows where to look.
     for k in np.flatnonzero(abs(dense(values[:1])) >= LONG):
         j = schema.groups[k]

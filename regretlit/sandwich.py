@@ -6,7 +6,7 @@
 __all__ = ['logit_covariances', 'Sandwich', 'curvature_bias', 'penalised_interval', 'debiased_interval']
 
 # %% ../nbs/2_finite_sample/50_sandwich.ipynb #71f59fee
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -26,6 +26,25 @@ from .results import Array
 from .solver import solve
 
 # %% ../nbs/2_finite_sample/50_sandwich.ipynb #b110b922
+def _packed(Z: Matrix, width: int) -> tuple[Array, Array]:
+    "The columns and the values of the entries in each row of a CSR matrix, padded with zeros."
+    used = np.arange(width) < np.diff(Z.indptr)[:, None]
+    columns, values = np.zeros(used.shape, np.intp), np.zeros(used.shape)
+    columns[used], values[used] = Z.indices, Z.data
+    return columns, values
+
+
+def _quadratic(Z: Matrix) -> Callable[[Array], Array]:
+    "The function that takes a matrix A to xᵀA x for each row x of `Z`."
+    if not isinstance(Z, np.ndarray):
+        width = np.diff((Z := Z.tocsr()).indptr).max()
+        if width**2 <= 4 * Z.shape[1]:
+            at, x = _packed(Z, width)
+            return lambda A: np.einsum("ti,tij,tj->t", x, A[at[:, :, None], at[:, None]], x)
+    filled = dense(Z)
+    return lambda A: np.einsum("tj,tj->t", Z @ A, filled)
+
+# %% ../nbs/2_finite_sample/50_sandwich.ipynb #bf9975f6
 def logit_covariances(Z: Matrix, covariance: Array, k: int) -> Iterator[tuple[slice, Array]]:
     "For blocks of rows, the k × k covariance of each row's logits, given that of flattened θ."
     n = Z.shape[1]
@@ -38,10 +57,10 @@ def logit_covariances(Z: Matrix, covariance: Array, k: int) -> Iterator[tuple[sl
             yield rows, (pairs @ parts.reshape(k * k, n * n).T).reshape(len(x), k, k)
         return
     for rows in row_slices(Z.shape[0], n):
-        block, filled = Z[rows], dense(Z[rows])
-        spread = np.empty((len(filled), k, k))
+        block = Z[rows]
+        spread, quadratic = np.empty((block.shape[0], k, k)), _quadratic(block)
         for a, b in combinations_with_replacement(range(k), 2):
-            spread[:, a, b] = spread[:, b, a] = np.einsum("tj,tj->t", block @ parts[a, b], filled)
+            spread[:, a, b] = spread[:, b, a] = quadratic(parts[a, b])
         yield rows, spread
 
 # %% ../nbs/2_finite_sample/50_sandwich.ipynb #f0ba392b
