@@ -7,21 +7,20 @@ __all__ = ['left_out_logits', 'LeaveOneOut', 'RidgePath', 'choose_ridge']
 
 # %% ../nbs/2_finite_sample/54_tuning.ipynb #9b7e6f85
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .arrays import dense
-from .certificates import whiten
 from .concordance import concordance_radius
-from .likelihood import row_slices
+from .likelihood import Matrix, Targets, row_slices
 from .model import softplus
 from .optimum import Optimum, Problem
 from .rank import column_norms
 from .results import Array
 from .sandwich import Sandwich, logit_covariances
-from .solver import solve
+from .solver import Solution, solve
 
 # %% ../nbs/2_finite_sample/54_tuning.ipynb #3225e5cc
 def left_out_logits(sandwich: Sandwich) -> tuple[Array, float]:
@@ -38,14 +37,67 @@ def left_out_logits(sandwich: Sandwich) -> tuple[Array, float]:
         )
     return found.logits + moves.reshape(found.logits.shape), dimension
 
+# %% ../nbs/2_finite_sample/54_tuning.ipynb #c17083c9
+def _moves(best: Optimum, logits: Array) -> Array:
+    "How far each row's left-out logits are from the fitted ones, or 0 if it is passed over."
+    codes = best.problem.codes
+    moves = np.linalg.norm((logits - best.solution.logits).reshape(len(codes), -1), axis=1)
+    return np.where((np.bincount(codes)[codes] == 1) & (best.problem.form.free > 0), 0, moves)
+
+
+def _without(best: Optimum, t: int, tol: float) -> Solution:
+    "The fit to all rows but t, from a fit that is not separated. Its logits include row t's."
+    problem = best.problem
+    allowed = np.ones((len(problem.codes), problem.targets.classes), bool)
+    allowed[t] = np.arange(allowed.shape[1]) == problem.codes[t]
+    targets = replace(problem.targets, allowed=allowed)
+    return solve(
+        problem.form.Z, targets, problem.penalty(best.ridge), best.solution.weights, tol=tol
+    )
+
+# %% ../nbs/2_finite_sample/54_tuning.ipynb #b2561b54
+def _row_loss(problem: Problem, t: int, logits: Array) -> float:
+    return Targets(problem.targets.y[t : t + 1]).at(logits[t : t + 1]).loss
+
+
+def _left_out_loss(best: Optimum, t: int) -> float:
+    "The loss on row t of the fit to the others."
+    problem, form, logits = best.problem, best.problem.form, _without(best, t, 0.01).logits
+    if form.free > form.intercept and abs(logits - best.solution.logits).max() > 3:
+        others = np.arange(len(logits)) != t
+        rest = replace(form, Z=form.Z[others, : form.free])
+        if Problem.of(rest, problem.codes[others], problem.targets.classes).separation:
+            return math.inf
+    return _row_loss(problem, t, logits)
+
+# %% ../nbs/2_finite_sample/54_tuning.ipynb #4ffaccb5
+def _corrected_loss(best: Optimum, logits: Array) -> float:
+    "The total loss at the left-out `logits`, corrected by refitting rows that they move far."
+    moves, total = _moves(best, logits), best.problem.targets.at(logits).loss
+    rows = np.flatnonzero(moves > 0.5)
+    priorities = moves[rows] / np.random.default_rng(0).random(len(rows))
+    rows, following = rows[np.argsort(-priorities)], np.r_[np.sort(priorities)[::-1], 0][1:]
+    errors, corrected = list[float](), total
+    for t, tau in zip(rows[:256], following):
+        errors.append(_left_out_loss(best, t) - _row_loss(best.problem, t, logits))
+        if errors[-1] == math.inf:
+            return math.inf
+        a = np.maximum(1, tau / moves[rows[: len(errors)]])
+        corrected = total + float(a @ errors)
+        if len(errors) >= 32 and a * (a - 1) @ np.square(errors) < (corrected / 100) ** 2:
+            break
+    return corrected
+
 # %% ../nbs/2_finite_sample/54_tuning.ipynb #463bfd3f
-def _longest_other(U: Array, own: Array, c: Array, rest: Array, exact: int = 256) -> Array:
-    "An upper bound on δ₀ without each row. P is U Uᵀ, `own` its diagonal, and `rest` 1 − c `own`."
+def _longest_other(
+    Z: Matrix, inverse: Array, own: Array, c: Array, rest: Array, exact: int = 256
+) -> Array:
+    "A bound on δ₀ without each row. `own` is the diagonal of P, and `rest` is 1 − c `own`."
     top, short = np.split(np.argsort(-own), [exact])
-    squares = own[short].max(initial=0) / rest
-    for rows in row_slices(len(U), exact):
-        terms = own[top] + (c[rows] / rest[rows])[:, None] * (U[rows] @ U[top].T) ** 2
-        terms[np.arange(*rows.indices(len(U)))[:, None] == top] = 0
+    squares, towards = own[short].max(initial=0) / rest, inverse @ dense(Z[top]).T
+    for rows in row_slices(len(own), exact):
+        terms = own[top] + (c[rows] / rest[rows])[:, None] * (Z[rows] @ towards) ** 2
+        terms[np.arange(*rows.indices(len(own)))[:, None] == top] = 0
         squares[rows] = np.maximum(squares[rows], terms.max(axis=1))
     return np.asarray(np.sqrt(squares))
 
@@ -54,7 +106,7 @@ def _longest_other(U: Array, own: Array, c: Array, rest: Array, exact: int = 256
 class LeaveOneOut:
     "The mean loss of predicting each label from a fit to the others, in nats a row."
 
-    estimate: float  # From one Newton step for each row
+    estimate: float  # From one Newton step for each row, and refits where that is in doubt
     lower: float  # Proven bounds on the exact value
     upper: float
     reason: str = ""  # Why `upper` is infinite
@@ -65,13 +117,16 @@ class LeaveOneOut:
         if sandwich.best.problem.separation:
             return cls(math.nan, 0.0, math.inf, "the labels are separated")
         logits = left_out_logits(sandwich)[0]
-        estimate = targets.at(logits).loss / len(logits)
+        estimate = _corrected_loss(sandwich.best, logits) / len(logits)
+        if estimate == math.inf:
+            return cls(estimate, 0.0, math.inf, "without one of the rows the labels are separated")
         if sandwich.classes > 2:
             return cls(estimate, 0.0, math.inf, "the bounds are for two labels")
-        U, c = whiten(dense(sandwich.form.Z), sandwich.H + sandwich.G2), found.point.variance
-        own = np.einsum("tj,tj->t", U, U)
+        Z, c = sandwich.form.Z, found.point.variance
+        blocks = [P.ravel() for _, P in logit_covariances(Z, sandwich.inverse, 1)]
+        own = np.maximum(np.concatenate(blocks), 0)
         rest = np.maximum(1 - c * own, 1e-12)
-        longest = _longest_other(U, own, c, rest)
+        longest = _longest_other(Z, sandwich.inverse, own, c, rest)
         root = np.sqrt(own / rest)
         nu = abs(found.point.residual) * root
         error, wrong = root * (concordance_radius(nu, longest) - nu), (1 - 2 * targets.y) * logits
@@ -122,16 +177,12 @@ class _Trial:
 
     def check(self) -> None:
         "Correct `loss` by refitting without each of the rows that the step moves most."
-        problem, found, logits = self.best.problem, self.best.solution, self.logits
-        Z, G2, codes = problem.form.Z, problem.penalty(self.best.ridge), problem.codes
-        moves = np.linalg.norm((logits - found.logits).reshape(len(codes), -1), axis=1)
-        moves[np.bincount(codes)[codes] == 1] = agreed = 0
+        problem, logits = self.best.problem, self.logits
+        moves, agreed = _moves(self.best, logits), 0
         for t in np.argsort(-moves)[:10]:
             if moves[t] <= 1 or agreed == 3 or problem.separation:
                 break
-            others = np.arange(len(codes)) != t
-            refit = solve(Z[others], problem.targets.y[others], G2, found.weights, tol=0.05)
-            exact = (Z[t : t + 1] @ refit.weights)[0]
+            exact = _without(self.best, t, 0.05).logits[t]
             agreed += bool(np.linalg.norm(exact - logits[t]) < moves[t] / 4)
             logits[t] = exact
         self.loss, self.checked = problem.targets.at(logits).loss, True
