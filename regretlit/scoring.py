@@ -8,7 +8,7 @@ __all__ = ['Scorer', 'score']
 # %% ../nbs/3_applications/42_scoring.ipynb #646e29bf
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -59,6 +59,11 @@ class Scorer:
         candidates = self.code.candidates
         return np.tile(np.r_[len(candidates.forced), candidates.groups], self.family.classes - 1)
 
+    @property
+    def batched(self) -> bool:
+        "Whether the models are small enough to fit together."
+        return self.family.step_seconds < 1e-4
+
     def active(self, models: Models) -> Array:
         "Which weights each model has, one column for each."
         return np.asarray(np.c_[models.masks, np.ones(len(models), bool)].T[self.owners])
@@ -76,9 +81,8 @@ class Scorer:
         return places.ravel(), gradient, penalised(point.hessian(X), G2)
 
 # %% ../nbs/3_applications/42_scoring.ipynb #62028229
-def _together(task: tuple[Scorer, Models]) -> tuple[Array, Array]:
+def _together(scorer: Scorer, models: Models) -> tuple[Array, Array]:
     "Formula (2) and the fitted weights, by the batched solver."
-    scorer, models = task
     active, full = scorer.active(models), scorer.family
     used = np.asarray(active.any(axis=1))
     rows = np.ascontiguousarray(full.rows[:, used[: full.rows.shape[1]]])
@@ -93,15 +97,15 @@ def _together(task: tuple[Scorer, Models]) -> tuple[Array, Array]:
     return least + charge - np.log(P[family.metric > 0]).sum(axis=0) / 2, W
 
 # %% ../nbs/3_applications/42_scoring.ipynb #3fb1580d
-def _one_by_one(task: tuple[Scorer, Models]) -> tuple[Array, Array]:
+def _one_by_one(scorer: Scorer, near: Array | None, models: Models) -> tuple[Array, Array]:
     "Formula (2) and the fitted weights, by `solve`."
-    scorer, models = task
     active, metric = scorer.active(models), scorer.family.metric
     lengths, W = np.empty(len(models)), np.zeros(active.shape)
     for i, ridge in enumerate(scorer.code.ridges[models.rungs]):
         X, places = scorer.own(active[:, i])
         G2 = ridge * metric[: X.shape[1]]
-        best = solve(X, scorer.targets, G2, W[places, max(i - 1, 0)], tol=1e-3)
+        start = W[:, max(i - 1, 0)] if near is None else near[:, models.rungs[i]]
+        best = solve(X, scorer.targets, G2, start[places], tol=1e-3)
         W[places, i] = best.weights
         root = cholesky(penalised(best.point.hessian(X), G2))
         charge = np.log(root.diagonal()).sum() - metric[places].sum() * math.log(ridge) / 2
@@ -109,15 +113,16 @@ def _one_by_one(task: tuple[Scorer, Models]) -> tuple[Array, Array]:
     return lengths, W
 
 
-def score(scorer: Scorer, models: Models) -> tuple[Array, Array]:
+def score(scorer: Scorer, models: Models, near: Array | None = None) -> tuple[Array, Array]:
     """Nats to name each model and send the labels in its mixture code, and its fitted weights.
 
-    The labels' part is Laplace's formula. The weights are one column for each model.
+    The labels' part is Laplace's formula. The weights are one column for each model. `near`
+    has weights to start from, one column for each rung.
     """
     step = scorer.family.step_seconds  # Tasks depend on the problem alone, and are short.
-    fit, size = (_together, 0.02 / step) if step < 1e-4 else (_one_by_one, min(32, 0.1 / step))
-    size = int(np.clip(size, 1, 256))
-    tasks = [(scorer, models[start : start + size]) for start in range(0, len(models), size)]
+    fit = partial(_together, scorer) if scorer.batched else partial(_one_by_one, scorer, near)
+    size = int(np.clip(0.02 / step if scorer.batched else min(32, 0.1 / step), 1, 256))
+    tasks = [models[start : start + size] for start in range(0, len(models), size)]
     lengths, W = zip(*results(fit, tasks, n_jobs=scorer.n_jobs, description="Scoring"))
     shared = _intercept_constant(scorer.family.classes)
     return np.concatenate(lengths) + shared + scorer.code.lengths(models), np.hstack(W)

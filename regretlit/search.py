@@ -8,11 +8,12 @@ __all__ = ['normalised', 'Found', 'exhaustive', 'distinct', 'stochastic', 'count
 # %% ../nbs/3_applications/46_search.ipynb #732160d9
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from .driver import results
-from .gibbs import Surrogate
+from .gibbs import Scored, Surrogate
 from .results import Array
 from .scoring import Scorer, score
 from .subsets import Models
@@ -64,9 +65,10 @@ def _draw(
     n_jobs: int | None,
 ) -> tuple[Models, Array]:
     "About `draws` models from each chain after a burn-in, chain after chain, with their lengths."
-    leg = int(np.clip(2e8 / surrogate.bordered.shape[1] ** 3, 1, passes))
+    count = min(passes, math.ceil(passes * surrogate.bordered.shape[1] ** 3 / 2e9))
+    leg = math.ceil(passes / count)
     states, legs = [starts[i : i + 1] for i in range(_CHAINS)], []
-    for _ in range(math.ceil(passes / leg)):
+    for _ in range(count):
         tasks = [(state, leg, int(rng.integers(2**63))) for state in states]
         legs.append(list(results(surrogate.walk, tasks, n_jobs=n_jobs)))
         states = [walked[-1:] for walked, _ in legs[-1]]
@@ -77,7 +79,7 @@ def _draw(
     masks, rungs, lengths = map(np.concatenate, zip(*((m.masks, m.rungs, ell) for m, ell in steps)))
     return Models(masks, rungs)[kept], lengths[kept]
 
-# %% ../nbs/3_applications/46_search.ipynb #2df592cb
+# %% ../nbs/3_applications/46_search.ipynb #695e72b5
 def distinct(masks: Array, rungs: Array | int = 0) -> tuple[Array, Array]:
     "Where each distinct model first occurs, and which of those each model is."
     keys = np.column_stack([np.packbits(masks, axis=1), np.zeros(len(masks), int) + rungs])
@@ -85,6 +87,18 @@ def distinct(masks: Array, rungs: Array | int = 0) -> tuple[Array, Array]:
     return np.unique(keys, return_index=True, return_inverse=True)[1:]
 
 
+class _Sample(NamedTuple):
+    scored: Scored  # The distinct models
+    which: Array  # Which of them each draw is
+    errors: Array  # ℓ − ℓ̃ for each draw
+
+    @classmethod
+    def of(cls, scorer: Scorer, surrogate: Surrogate, drawn: Models, rough: Array) -> _Sample:
+        first, which = distinct(drawn.masks, drawn.rungs)
+        scored = Scored(drawn[first], *score(scorer, drawn[first], surrogate.centres))
+        return cls(scored, which, scored.lengths[which] - rough)
+
+# %% ../nbs/3_applications/46_search.ipynb #2df592cb
 def _log_total(lengths: Array, which: Array, weights: Array) -> float:
     "log Z, from the `lengths` of the distinct models, and each draw's model and weight."
     half = len(which) // 2
@@ -93,42 +107,73 @@ def _log_total(lengths: Array, which: Array, weights: Array) -> float:
     return float(np.logaddexp.reduce(-lengths[marked]) - math.log(share)) if share else math.inf
 
 
-def _reweighted(scorer: Scorer, drawn: Models, rough: Array) -> Found:
-    "Score the draws of all chains, and correct for the surrogate's lengths `rough`."
-    first, which = distinct(drawn.masks, drawn.rungs)
-    lengths, W = score(scorer, drawn[first])
-    weights = np.minimum(normalised(rough - lengths[which]), len(drawn) ** -0.5)
+def _reweighted(sample: _Sample) -> Found:
+    "Correct the draws of all chains for the errors of the surrogate."
+    (models, lengths, W), which, N = sample.scored, sample.which, len(sample.which)
+    weights = np.minimum(normalised(-sample.errors), N**-0.5)
     weights /= weights.sum()
-    deviations = weights[:, None] * (drawn.masks - weights @ drawn.masks)
-    by_chain = np.array([chain.sum(axis=0) for chain in np.split(deviations, _CHAINS)])
-    errors = np.sqrt(_CHAINS * by_chain.var(axis=0, ddof=1))
+    without = (np.arange(N) * _CHAINS // N != np.arange(_CHAINS)[:, None]) * (weights + 1e-300)
+    estimates = without / without.sum(axis=1, keepdims=True) @ models.masks[which]
+    errors = np.sqrt((_CHAINS - 1) * estimates.var(axis=0))
     log_total = _log_total(lengths, which, weights)
-    return Found(drawn[first], lengths, W, np.bincount(which, weights), log_total, errors)
+    return Found(models, lengths, W, np.bincount(which, weights), log_total, errors)
+
+# %% ../nbs/3_applications/46_search.ipynb #515b3baf
+def _pilots(scorer: Scorer, masks: Array, rungs: Array, near: Array | None = None) -> Scored:
+    "The distinct subsets among `masks`, on each rung within one of the range of `rungs`."
+    models = scorer.code.at_every_ridge(np.unique(masks, axis=0))
+    models = models[(rungs.min() - 1 <= models.rungs) & (models.rungs <= rungs.max() + 1)]
+    return Scored(models, *score(scorer, models, near))
+
+
+def _best(pilots: Scored) -> Models:
+    "The best pilot, once for each chain."
+    return pilots.models[np.full(_CHAINS, pilots.lengths.argmin())]
+
+# %% ../nbs/3_applications/46_search.ipynb #25422c87
+_FENCE, _ROUNDS = 0.75, 16
+
+
+def _settled(
+    scorer: Scorer, passes: int, draws: int, rng: np.random.Generator
+) -> tuple[Surrogate, Models]:
+    "A surrogate near the models that have the weight, and one of those for each chain."
+    forced, fence = scorer.code.candidates.forced, 0.0
+    pilots = _pilots(scorer, np.ones((1, len(forced)), bool), np.arange(len(scorer.code.ridges)))
+    starts, seen = _best(pilots), list[Scored]()
+    starts.masks[::2] = forced  # Half of the chains start from the other end.
+    for count in range(1, _ROUNDS + 1):
+        surrogate = Surrogate.of(scorer, pilots, seen, fence)
+        drawn, rough = _draw(surrogate, starts, passes, draws, rng, scorer.n_jobs)
+        scored, _, errors = _Sample.of(scorer, surrogate, drawn, rough)
+        behind = rough + errors - pilots.lengths.min()
+        if fence < _FENCE and np.minimum(errors, behind).max() > 50:
+            starts, fence = _best(pilots), _FENCE
+            continue
+        seen.append(scored)
+        spread = np.abs(errors - np.median(errors)).mean()
+        picked = drawn[rng.choice(len(drawn), len(drawn), p=normalised(-errors / max(1, spread)))]
+        starts, (at_fence, at_end) = picked[:_CHAINS], surrogate.pressing(picked)
+        if count == _ROUNDS or (spread < (len(seen) - 1) / 2 and not (at_fence or at_end)):
+            break
+        fence = fence**2 if at_fence and np.abs(errors).mean() < 10 else fence
+        pilots = _pilots(scorer, starts.masks[:draws], picked.rungs, surrogate.centres)
+    return Surrogate.of(scorer, pilots, seen, fence), starts
 
 # %% ../nbs/3_applications/46_search.ipynb #da381ab9
 def _draws(scorer: Scorer) -> int:
     "Draws from each chain. Long designs get fewer: a fit costs more, and the quadratic is better."
-    return int(np.clip(0.2 / scorer.family.step_seconds, 32, 512))
+    interpreted = scorer.family.classes > 2 and not scorer.batched  # A step's overhead is a lot.
+    return int(np.clip(0.2 / (scorer.family.step_seconds + 1e-3 * interpreted), 32, 512))
 
 
 def stochastic(scorer: Scorer, rng: np.random.Generator) -> Found:
     "Score a sample of models, with importance weights."
-    code, draws = scorer.code, _draws(scorer)
-    passes = int(np.clip(2e9 / scorer.family.dimension**3, 64, 4096))
-    pilots = code.at_every_ridge(np.ones((1, len(code.candidates.forced)), bool))
-    lengths, W = score(scorer, pilots)
-    starts = pilots[np.full(_CHAINS, lengths.argmin())]
-    starts.masks[::2] = code.candidates.forced  # Half of the chains start from the other end.
-    for _ in range(3):
-        surrogate = Surrogate.of(scorer, pilots, lengths, W)
-        found = _reweighted(
-            scorer, *_draw(surrogate, starts, passes // 4, draws // 16, rng, scorer.n_jobs)
-        )
-        starts = found.models[rng.choice(len(found.models), _CHAINS, p=found.weights)]
-        pilots = code.at_every_ridge(np.unique(starts.masks, axis=0))
-        lengths, W = score(scorer, pilots)
-    surrogate = Surrogate.of(scorer, pilots, lengths, W)
-    return _reweighted(scorer, *_draw(surrogate, starts, passes, draws, rng, scorer.n_jobs))
+    fewest = np.clip(len(scorer.code.candidates.forced) // 2, 32, 64)  # Many features mix slowly.
+    draws, passes = _draws(scorer), int(np.clip(2e9 / scorer.family.dimension**3, fewest, 4096))
+    surrogate, starts = _settled(scorer, passes // 8, max(draws // 16, 4), rng)
+    drawn, rough = _draw(surrogate, starts, passes, draws, rng, scorer.n_jobs)
+    return _reweighted(_Sample.of(scorer, surrogate, drawn, rough))
 
 # %% ../nbs/3_applications/46_search.ipynb #da8272db
 def count_models(scorer: Scorer) -> int:

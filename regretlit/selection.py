@@ -22,7 +22,7 @@ from .presentation import as_html, as_text, column_rows, model_rows, plot_inclus
 from .ranking import Shortlist, by_nml
 from .results import Array, joined
 from .scoring import Scorer, score
-from .screening import screened
+from .screening import crowded_out, screened
 from .search import Found, count_models, exhaustive, is_cheap, stochastic
 from .subsets import Candidates, Models
 
@@ -34,11 +34,12 @@ def _choose(scorer: Scorer, found: Found) -> Array:
     "Which candidates are chosen."
     chosen = found.inclusion - 3 * found.errors >= THRESHOLD
     order = np.argsort(-found.inclusion, kind="stable")
+    W = None
     while not chosen.all():
-        lengths = score(scorer, scorer.code.at_every_ridge(chosen[None]))[0]
+        lengths, W = score(scorer, scorer.code.at_every_ridge(chosen[None]), W)
         misses = order[~chosen[order]][:16]
         masks = chosen | (misses[:, None] == np.arange(len(chosen)))
-        larger = score(scorer, Models(masks, np.full(len(masks), lengths.argmin())))[0]
+        larger = score(scorer, Models(masks, np.full(len(masks), lengths.argmin())), W)[0]
         if larger.min() > lengths.min() - 3:
             break
         chosen = masks[larger.argmin()]
@@ -225,7 +226,8 @@ def _select(
 ) -> Selection:
     names = design.features
     with serial_blas():
-        candidates = Candidates.of(design, force, screened(design, labels, force))
+        among = screened(design, labels, force)
+        candidates = Candidates.of(design, force, among)
         scorer = Scorer.of(candidates, labels, n_jobs)
         found, search = _search(scorer, search, generator)
         scored, seed = len(found.models), int(generator.integers(2**63))
@@ -241,7 +243,7 @@ def _select(
         search,
         scored,
         code,
-        candidates.notes,
+        candidates.notes + crowded_out(design, labels, among),
         design.schema,
         average,
         Shortlist.of(scorer, labels, found, chosen, seed),

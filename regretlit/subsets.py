@@ -116,6 +116,10 @@ class Models:
     def __getitem__(self, which: slice | Array) -> Models:
         return Models(self.masks[which], self.rungs[which])
 
+    @classmethod
+    def joined(cls, parts: list[Models]) -> Models:
+        return cls(np.vstack([p.masks for p in parts]), np.concatenate([p.rungs for p in parts]))
+
 # %% ../nbs/3_applications/40_subsets.ipynb #91dc3796
 @dataclass(frozen=True, eq=False)
 class ModelCode:
