@@ -47,7 +47,8 @@ class BayesianMixture(Learner):
     """Average the model over its posterior under the prior N(0, I/ridge) (Kakade and Ng 2005).
 
     The exact mixture has regret at most ½ log det(I + XᵀX/(4 ridge)) nats under that ridge. This
-    one integrates by expectation propagation. For an intercept, add a constant feature.
+    one integrates by expectation propagation, and can pass that bound by several nats if features
+    are in large units, so standardise them. For an intercept, add a constant feature.
     """
 
     def __init__(self, *, ridge: float = 1.0) -> None:
