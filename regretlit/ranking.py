@@ -23,10 +23,10 @@ from .solver import solve
 from .subsets import ModelCode, Models
 
 # %% ../nbs/3_applications/50_ranking.ipynb #563ec0f9
-def _affordable(scorer: Scorer, models: Models) -> bool:
-    "Whether log S is cheap for all of `models`."
-    weights = int(scorer.active(models).sum(axis=0).max())
-    return weights <= 24 and len(scorer.family.rows) * weights**2 <= 2e6
+def _affordable(scorer: Scorer, models: Models) -> Array:
+    "Whether log S is cheap for each of `models`."
+    weights = scorer.active(models).sum(axis=0)
+    return np.asarray((weights <= 24) & (len(scorer.family.rows) * weights**2 <= 2e6))
 
 
 def nml_lengths(
@@ -56,11 +56,12 @@ def by_nml(scorer: Scorer, labels: Labels, found: Found, seed: int) -> Found:
     "The leading models of `found`, weighted by their NML code lengths."
     order = np.argsort(-found.weights, kind="stable")
     kept = order[: np.searchsorted(found.weights[order].cumsum(), 0.999) + 1]
-    models = found.models[kept]
-    if not _affordable(scorer, models):
+    cheap = _affordable(scorer, found.models[kept])
+    if found.weights[kept[~cheap]].sum() > 0.02:
         raise ValueError(
             'the leading models are too large to sum log S for each: use code="mixture"'
         )
+    models = found.models[kept := kept[cheap]]
     lengths = np.array(nml_lengths(scorer.code, labels, models, seed, scorer.n_jobs), float)
     weights = normalised(np.log(found.weights[kept]) + found.lengths[kept] - lengths)
     return replace(found, models=models, lengths=lengths, W=found.W[:, kept], weights=weights)
@@ -111,7 +112,7 @@ class Shortlist:
             len(self.masks), -1
         )
         models = Models(self.masks, mixture.argmin(axis=1))
-        if _affordable(self.scorer, models):
+        if _affordable(self.scorer, models).all():
             lengths = nml_lengths(code, self.labels, models, self.seed, self.scorer.n_jobs)
         else:
             lengths = [Estimate(length, 0.0, "laplace") for length in mixture.min(axis=1)]
