@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from .coordinates import standard_form
 from .inputs import Design, Labels
 from .results import Array, joined
 from .subsets import positions
@@ -21,7 +22,7 @@ def _promise(X: Any, codes: Array) -> Array:
     from scipy.sparse import csr_array
 
     T, sizes = len(codes), np.bincount(codes)
-    X = X - X[0] if isinstance(X, np.ndarray) else X  # Else a timestamp's variance would cancel.
+    X = standard_form(X, True, True).Z[:, 1:]  # Centred, or a timestamp's variance would cancel.
     by_label = csr_array((sizes[codes] ** -0.5, (codes, np.arange(T)))) @ X
     common = X.sum(axis=0) ** 2 / T
     between, total = (by_label**2).sum(axis=0) - common, (X**2).sum(axis=0) - common
