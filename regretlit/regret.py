@@ -20,7 +20,7 @@ from .comparators import Comparator
 from .decimation import sample_by_survey, survey_seconds
 from .driver import serial_blas
 from .exact import exact_sum, log_seconds, multinomial_regret
-from .filtering import filter_seconds, sample_by_labels
+from .filtering import filter_seconds, is_short, sample_by_labels
 from .geometry import Geometry
 from .halves import can_halve, is_crowded, sample_in_halves
 from .inputs import Design, as_design, as_labels
@@ -54,7 +54,7 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
 
 # %% ../nbs/1_regret/30_regret.ipynb #12e46d28
 def _unbounded_attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
-    if can_halve(family, budget):
+    if not is_short(family) and can_halve(family, budget):
         if family.classes == 2 and not is_crowded(family):
             yield sample_by_labels(family, budget, rival=20 * (0.05 / budget.tol) ** 2)
         yield sample_in_halves(family, budget)

@@ -31,7 +31,7 @@ def _thin_share(rows: Array) -> float:
 # %% ../nbs/1_regret/28_renewal.ipynb #223b4d2f
 def has_known_part(family: Family) -> bool:
     m = family.classes
-    return family.comparator.unbounded and (m == 2 or m <= 5 and _thin_share(family.rows) < 0.005)
+    return family.comparator.unbounded and (m == 2 or m <= 6 and _thin_share(family.rows) < 0.005)
 
 
 def draw_known(
