@@ -260,10 +260,10 @@ def _square(form: Coordinates, ridge: float) -> Coordinates | None:
     return replace(form, Z=Z, chain=(*form.chain, X.T, _Inverse(R.T, lower=False)))
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #746553fb
-def _well_conditioned(X: Array) -> bool:
+def _well_conditioned(X: Matrix) -> bool:
     "A column of zeros does no harm under a ridge."
     values = row_space(X)[1]
-    full_rank = len(values) == X.shape[1] or len(values) == np.count_nonzero(X.any(axis=0))
+    full_rank = len(values) == X.shape[1] or len(values) == np.count_nonzero((X != 0).sum(axis=0))
     return full_rank and bool((values > 1e-4 * values.max(initial=0)).all())
 
 
@@ -274,17 +274,18 @@ def _rotated(X: Array) -> tuple[Array, Array]:
     return (geometry.rows * unit)[geometry.index], geometry.to_weights * unit
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #5823dbfe
-def _filled_rotated(form: Coordinates) -> Coordinates:
-    "A sparse form, with its mostly filled penalised columns rotated if they are nearly dependent."
+def _measurements_rotated(form: Coordinates) -> Coordinates:
+    "A sparse form, with its filled or long penalised columns rotated if they are nearly dependent."
     from scipy.sparse import eye_array
 
     X = form.Z[:, form.free :]
-    filled = 2 * X.count_nonzero(axis=0) > X.shape[0]
-    if not 1 < filled.sum() <= MAX_HESSIAN or _well_conditioned(block := dense(X[:, filled])):
+    norms = column_norms(X)
+    chosen = (2 * X.count_nonzero(axis=0) > X.shape[0]) | (norms > 100 * np.median(norms))
+    if not 1 < chosen.sum() <= MAX_HESSIAN or _well_conditioned(X[:, chosen]):
         return form
-    (block, V), identity = _rotated(block), eye_array(len(filled), format="csr")
-    Z = _join(_join(form.Z[:, : form.free], block), X[:, ~filled])
-    factor = _join(identity[:, filled] @ V, identity[:, ~filled])
+    (block, V), identity = _rotated(dense(X[:, chosen])), eye_array(len(chosen), format="csr")
+    Z = _join(_join(form.Z[:, : form.free], block), X[:, ~chosen])
+    factor = _join(identity[:, chosen] @ V, identity[:, ~chosen])
     return replace(form, Z=Z, chain=(*form.chain, factor))
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #9b32da06
@@ -302,7 +303,7 @@ def reduced(form: Coordinates, ridge: float, *, always: bool = False) -> Coordin
         if square := _square(form, ridge):
             return square
     elif not is_dense:
-        return form if safe else _filled_rotated(form)
+        return form if safe else _measurements_rotated(form)
     elif safe or min(T, d) > MAX_HESSIAN or _well_conditioned(form.Z[:, form.free :]):
         return form
     block, V = _rotated(form.Z[:, form.free :])
