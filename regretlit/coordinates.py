@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import qr, solve_triangular
 
 from .arrays import dense
 from .directions import MAX_HESSIAN
-from .geometry import Geometry, constant_columns
+from .geometry import RANK_TOLERANCE, constant_columns
 from .likelihood import Matrix, gram
 from .rank import column_norms, independent, row_space, within_order
 from .results import Array
@@ -260,6 +260,29 @@ def _square(form: Coordinates, ridge: float) -> Coordinates | None:
     return replace(form, Z=Z, chain=(*form.chain, X.T, _Inverse(R.T, lower=False)))
 
 # %% ../nbs/0_foundations/33_coordinates.ipynb #746553fb
+def _row_basis(scale: Array, axes: Array) -> Array:
+    "Orthonormal columns that span the rows of a design, given its `row_space`."
+    if len(axes) == axes.shape[1]:
+        return np.eye(len(axes))
+    longest = np.argsort(-scale)
+    kept = longest[independent(axes[longest])]
+    shares = np.linalg.solve(axes[kept].T, axes.T).T
+    shares[abs(shares) < RANK_TOLERANCE] = 0
+    order = np.r_[kept, np.setdiff1d(longest, kept)]  # So that the reflections keep those zeros.
+    Q = np.linalg.qr((scale[:, None] * shares / scale[kept])[order]).Q
+    return np.asarray(Q[np.argsort(order)])
+
+
+def _rotated(X: Array) -> tuple[Array, Array]:
+    "X V and V, where the orthonormal columns of V span the rows, and X V is well conditioned."
+    scale, values, axes = row_space(X)
+    W = _row_basis(scale, axes)
+    B = W.T @ (scale[:, None] * axes * values)
+    order = np.argsort(-column_norms(B.T))
+    V = W[:, order] @ qr(B[order], pivoting=True)[0]
+    return X @ V, V
+
+# %% ../nbs/0_foundations/33_coordinates.ipynb #5823dbfe
 def _well_conditioned(X: Matrix) -> bool:
     "A column of zeros does no harm under a ridge."
     values = row_space(X)[1]
@@ -267,13 +290,6 @@ def _well_conditioned(X: Matrix) -> bool:
     return full_rank and bool((values > 1e-4 * values.max(initial=0)).all())
 
 
-def _rotated(X: Array) -> tuple[Array, Array]:
-    "X V and V, where the orthonormal columns of V span the rows, and X V has orthogonal columns."
-    geometry = Geometry.of(X)
-    unit = geometry.metric**-0.5
-    return (geometry.rows * unit)[geometry.index], geometry.to_weights * unit
-
-# %% ../nbs/0_foundations/33_coordinates.ipynb #5823dbfe
 def _measurements_rotated(form: Coordinates) -> Coordinates:
     "A sparse form, with its filled or long penalised columns rotated if they are nearly dependent."
     from scipy.sparse import eye_array
