@@ -71,20 +71,26 @@ def _left_out_loss(best: Optimum, t: int) -> float:
     return _row_loss(problem, t, logits)
 
 # %% ../nbs/2_finite_sample/54_tuning.ipynb #4ffaccb5
-def _corrected_loss(best: Optimum, logits: Array) -> float:
+def _cheap_refits(best: Optimum) -> int:
+    "How many refits to make before their variance is trusted."
+    T, n = len(best.problem.codes), best.solution.weights.size
+    return max(32, int(2e10 / ((T + n) * (n + 20) ** 2 + 1e7)))
+
+
+def _corrected_loss(best: Optimum, logits: Array, cheap: int) -> float:
     "The total loss at the left-out `logits`, corrected by refitting rows that they move far."
     moves, total = _moves(best, logits), best.problem.targets.at(logits).loss
     rows = np.flatnonzero(moves > 0.5)
     priorities = moves[rows] / np.random.default_rng(0).random(len(rows))
     rows, following = rows[np.argsort(-priorities)], np.r_[np.sort(priorities)[::-1], 0][1:]
     errors, corrected = list[float](), total
-    for t, tau in zip(rows[:256], following):
+    for t, tau in zip(rows[: max(256, cheap)], following):
         errors.append(_left_out_loss(best, t) - _row_loss(best.problem, t, logits))
         if errors[-1] == math.inf:
             return math.inf
         a = np.maximum(1, tau / moves[rows[: len(errors)]])
         corrected = total + float(a @ errors)
-        if len(errors) >= 32 and a * (a - 1) @ np.square(errors) < (corrected / 100) ** 2:
+        if len(errors) >= cheap and a * (a - 1) @ np.square(errors) < (corrected / 100) ** 2:
             break
     return corrected
 
@@ -117,7 +123,9 @@ class LeaveOneOut:
         if sandwich.best.problem.separation:
             return cls(math.nan, 0.0, math.inf, "the labels are separated")
         logits = left_out_logits(sandwich)[0]
-        estimate = _corrected_loss(sandwich.best, logits) / len(logits)
+        estimate = _corrected_loss(sandwich.best, logits, _cheap_refits(sandwich.best)) / len(
+            logits
+        )
         if estimate == math.inf:
             return cls(estimate, 0.0, math.inf, "without one of the rows the labels are separated")
         if sandwich.classes > 2:
