@@ -103,9 +103,19 @@ def _all_numbers(frame: Any) -> bool:
     return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes))
 
 
+def _shared_cells(schema: Schema, frame: Any) -> int:
+    "How many cells of the design the unseen categories fill."
+    return sum(
+        int((~frame.iloc[:, j].isin(levels)).sum()) * (len(levels) - 1)
+        for j, levels in schema.levels.items()
+    )
+
+
 def _by_column(schema: Schema, frame: Any, allow_unseen: bool) -> Any:
     T, d = len(frame), len(schema.groups)
     sparse = d >= 10 * (schema.width + 1) and T * d >= 10**6
+    if sparse and allow_unseen:
+        sparse = 3 * _shared_cells(schema, frame) < T * d
     check_shape((T, d), dense=not sparse)
     blocks = (
         encoded(name, column, schema.levels.get(j), allow_unseen, sparse)
