@@ -83,9 +83,9 @@ def _block_gram(X: Matrix, roots: Array | None, rough: bool) -> Array:
         return dense(X.T @ X).astype(float, copy=False)
 
 # %% ../nbs/0_foundations/30_likelihood.ipynb #e291c819
-def row_slices(rows: int, width: int, entries: int = 2**16) -> list[slice]:
-    "Slices that cover `rows` rows of `width` entries, about `entries` at a time."
-    size = max(1024, entries // max(width, 1))
+def row_slices(rows: int, width: int, entries: int = 2**16, least: int = 1024) -> list[slice]:
+    "Slices that cover `rows` rows of `width` entries: about `entries` each, or `least` rows."
+    size = max(least, entries // max(width, 1))
     return [slice(first, first + size) for first in range(0, max(rows, 1), size)]
 
 
@@ -102,6 +102,9 @@ def gram(X: Matrix, roots: Array | None = None, rough: bool = False) -> Array:
     return np.asarray(reduce(iadd, terms))
 
 # %% ../nbs/0_foundations/30_likelihood.ipynb #b62fec40
+_VARIANCE_FLOOR = 1e-20  # As a share of the residual
+
+
 @kernel
 def _odds(gap: float) -> float:
     "e^(−gap), or 0 past a gap of 500."
@@ -122,7 +125,8 @@ def _binary(
         residual = miss - s if z > 0 else miss + s
         loss += log_one_plus(e) + miss * (z if miss else 0.0)
         slope += residual * change[t]
-        out[0, t], out[1, t], out[2, t] = z, residual, max(s * (1 - s), 1e-20 * abs(residual))
+        variance = max(s * (1 - s), _VARIANCE_FLOOR * abs(residual))
+        out[0, t], out[1, t], out[2, t] = z, residual, variance
     return loss, slope
 
 
@@ -294,7 +298,7 @@ class Multinomial:
     @property
     def variance(self) -> Array:
         "The second derivative in each of the m logits."
-        return np.asarray(np.maximum(self.p * (1 - self.p), 1e-20 * abs(self.excess)))
+        return np.asarray(np.maximum(self.p * (1 - self.p), _VARIANCE_FLOOR * abs(self.excess)))
 
     def bend(self, change: Array) -> float:
         "The second derivative of the loss along a change of the scores."
@@ -302,7 +306,7 @@ class Multinomial:
 
     def hessian(self, X: Matrix, stride: int = 1, rough: bool = False) -> Array:
         "The Hessian in the flattened d × (m − 1) weights, summed over every `stride`-th row."
-        p = np.maximum(self.p[::stride], -1e-20 * self.excess[::stride])  # The same floor
+        p = np.maximum(self.p[::stride], -_VARIANCE_FLOOR * self.excess[::stride])
         return _joint_hessian(X[::stride] if stride > 1 else X, p, self.C, rough)
 
     def covariances(self, rows: slice) -> Array:

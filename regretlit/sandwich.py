@@ -50,8 +50,7 @@ def logit_covariances(Z: Matrix, covariance: Array, k: int) -> Iterator[tuple[sl
     n = Z.shape[1]
     parts = np.ascontiguousarray(covariance.reshape(n, k, n, k).transpose(1, 3, 0, 2))
     if n < k:
-        height = 2**19 // k**2 + 1
-        for rows in (slice(first, first + height) for first in range(0, Z.shape[0], height)):
+        for rows in row_slices(Z.shape[0], k**2, 2**19, least=1):
             x = dense(Z[rows])
             pairs = (x[:, :, None] * x[:, None]).reshape(len(x), n * n)
             yield rows, (pairs @ parts.reshape(k * k, n * n).T).reshape(len(x), k, k)
