@@ -253,8 +253,7 @@ def _square(form: Coordinates, ridge: float) -> Coordinates | None:
     added = 1e-16 * K.trace() + 1e-15 * K.diagonal().max() + 1e-300
     K.flat[:: T + 1] += added
     R = np.linalg.cholesky(K)
-    pivot = np.sort(R.diagonal())[min(int(form.intercept), T - 1)]  # Centring may cost one.
-    if added > 1e-8 * max(ridge, pivot**2) and isinstance(X, np.ndarray):
+    if added > 1e-8 * max(ridge, R.diagonal().min() ** 2) and isinstance(X, np.ndarray):
         return None
     Z = _join(dense(form.Z[:, : form.free]), R)
     return replace(form, Z=Z, chain=(*form.chain, X.T, _Inverse(R.T, lower=False)))

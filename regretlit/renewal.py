@@ -30,8 +30,9 @@ def _thin_share(rows: Array) -> float:
 
 # %% ../nbs/1_regret/28_renewal.ipynb #223b4d2f
 def has_known_part(family: Family) -> bool:
-    m = family.classes
-    return family.comparator.unbounded and (m == 2 or m <= 6 and _thin_share(family.rows) < 0.005)
+    m, most = family.classes, 6 if family.counts.mean() < 1.5 else 5
+    countable = family.comparator.unbounded and m <= most
+    return countable and (m == 2 or _thin_share(family.rows) < 0.005)
 
 
 def draw_known(

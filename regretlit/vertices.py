@@ -48,8 +48,9 @@ class _Particles:
         slots, found = rng.permuted(np.tile(np.arange(-3, D), (sweeps, 1)), axis=1).ravel(), []
         for first in range(0, lanes, 64):
             clock.check()
-            state = (a[first : first + 64] for a in (self.picks, self.M, self.scale, self.sound))
-            found.append(walk(self.planes, *state, beta, slots, tries, rng))
+            state = self.picks, self.M, self.scale, self.sound
+            picks, M, scale, sound = (each[first : first + 64] for each in state)
+            found.append(walk(self.planes, picks, M, scale, sound, beta, slots, tries, rng))
         self.faults, self.discount, self.first = np.hstack(found)
 
     def resample(self, groups: int, rng: np.random.Generator) -> None:

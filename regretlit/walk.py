@@ -221,9 +221,10 @@ def walk(
     (lanes, rows, D), m = M.shape, planes.L.shape[1]
     found = np.empty((3, lanes))
     for i in range(lanes):
-        first, chosen, sign = np.intp(0), picks[i].copy(), scale[i, D - 1]
-        while chosen[first] >= len(planes.pool) - D:
-            first += 1
+        chosen, sign = picks[i].copy(), scale[i, D - 1]
+        first = int(np.intp(0))  # For a literal 0, numba would compile the walk twice.
+        for pick in chosen:
+            first += pick >= len(planes.pool) - D
         _rescale(M[i], first, sign, scale[i])
         if sound[i]:
             moved, turned, to = _walk(
