@@ -36,7 +36,7 @@ class _Particles:
         self.M = np.pad(np.linalg.inv(H), ((0, 0), (0, D * (m - 2) + math.comb(m, 2)), (0, 0)))
         self.scale = rng.standard_normal((lanes, D))  # A random sign for the leading term
         self.sound = np.array([refresh(planes, *each) for each in zip(picks, self.M)])
-        self.move(1.0, 0, 0, rng, clock)
+        self.move(1.0, 0, 0, rng, clock)  # No steps: this only counts faults and discounts.
         self.weights = np.logaddexp.reduce(by_size, axis=1) + math.log(2)
         self.weights -= self.discount + 1e3 * singular
 
@@ -70,9 +70,8 @@ def draw_vertices(
         later = math.log((m - 2) / math.tan(angle) ** 2)
         p.weights, beta = p.weights - (later - beta) * p.faults, later
         p.resample(groups, rng)
-        p.move(
-            beta, max(m - 1, 30 // D), 1 + int((m - 1) * D * (1 - angle / start) ** 2), rng, clock
-        )
+        sweeps, tries = max(m - 1, 30 // D), 1 + int((m - 1) * D * (1 - angle / start) ** 2)
+        p.move(beta, sweeps, tries, rng, clock)
     first, V = p.first.astype(int), np.ascontiguousarray((p.M[:, :D] * p.scale[:, None]).mT)
     terms = np.array([log_rank(L, *each) for each in zip(first, V)])
 
