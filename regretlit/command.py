@@ -16,6 +16,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+import llvmlite.binding as llvm
+
 from . import __version__
 
 # %% ../nbs/4_reference/11_command.ipynb #86bbf24b
@@ -137,6 +139,8 @@ def main() -> NoReturn:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Imports make millions of objects and little garbage. Sweeping them is a fifth of a short run.
     gc.set_threshold(200_000)
+    # Unrolling is a seventh of a first run and gains nothing. Only a whole process can turn it off.
+    llvm.set_option("", "-unroll-runtime=false")
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
