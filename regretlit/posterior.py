@@ -8,15 +8,20 @@ __all__ = ['hedged', 'moderated', 'Average']
 # %% ../nbs/3_applications/48_posterior.ipynb #6e17607c
 import math
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
+from scipy.linalg.lapack import dpotri
 
 from .comparators import contrasts
+from .directions import cholesky
 from .driver import results
+from .likelihood import Matrix, row_slices
 from .model import sigmoid
 from .results import Array
-from .scoring import Scorer, score
+from .scoring import Scored, Scorer, ladders
 from .search import Found, normalised
 from .subsets import Models
 
@@ -26,9 +31,10 @@ def hedged(scorer: Scorer, found: Found) -> Found:
     code, n = scorer.code, len(scorer.code.candidates.forced)
     if code.candidates.unseen:
         return found
-    full = code.at_every_ridge(np.ones((1, n), bool))
-    lengths, W = score(scorer, full)
-    lengths += code.ridge_lengths(np.array([n]), signal=0.7, spread=0.4)[:, 0] - code.lengths(full)
+    near = Scored(found.models, found.lengths, found.W)
+    full, lengths, W = ladders(scorer, np.ones((1, n), bool), near).finite()
+    faint = code.ridge_lengths(np.array([n]), signal=0.7, spread=0.4)[full.rungs, 0]
+    lengths += faint - code.lengths(full)
     shares = normalised(np.r_[min(found.log_total, 1e300), math.log(2) - lengths])
     return replace(
         found,
@@ -39,32 +45,47 @@ def hedged(scorer: Scorer, found: Found) -> Found:
     )
 
 # %% ../nbs/3_applications/48_posterior.ipynb #f5277730
+def _inverse(H: Array) -> Array:
+    "H⁻¹ by way of its factor, in half the operations of `inv` and with fewer copies."
+    H = dpotri(cholesky(H.T).T, overwrite_c=True)[0]
+    H += np.triu(H, 1).T
+    return H
+
+
 def _within(task: tuple[Scorer, Models, Array, Array]) -> Array:
     scorer, models, W, shares = task
     total, ridges = np.zeros((len(W), len(W))), scorer.code.ridges[models.rungs]
     for w, active, ridge, share in zip(W.T, scorer.active(models).T, ridges, shares):
         places, _, H = scorer.quadratic(w, active, ridge)
-        total[places[:, None], places] += share * np.linalg.inv(H)
+        H = _inverse(H)
+        total[places[:, None], places] += np.multiply(H, share, out=H)
     return total
 
 
+def _centre(scorer: Scorer, W: Array) -> Array:
+    "Make each column of `W` the weights of the centred design, in place, and return it."
+    offset = np.r_[0, scorer.code.candidates.offset]
+    W[:: len(offset)] += np.kron(np.eye(scorer.family.classes - 1), offset) @ W
+    return W
+
+# %% ../nbs/3_applications/48_posterior.ipynb #440f82b1
 def _moments(scorer: Scorer, found: Found) -> tuple[Array, Array]:
-    "The mean and covariance of the weights, over all models."
-    mean = found.W @ found.weights
-    deviations = found.W - mean[:, None]
-    order = np.argsort(found.weights, kind="stable")
-    spaced = order[np.searchsorted(found.weights[order].cumsum(), (np.arange(64) + 0.5) / 64)]
+    "The mean and covariance of the centred design's weights, over all models."
+    order, N = np.argsort(found.weights, kind="stable"), 64 if len(found.W) <= 1000 else 16
+    spaced = order[np.searchsorted(found.weights[order].cumsum(), (np.arange(N) + 0.5) / N)]
     picked, counts = np.unique(spaced, return_counts=True)
-    models, W, shares = found.models[picked], found.W[:, picked], counts / 64
-    parts = np.array_split(
-        np.arange(len(picked)), min(64, 1 + int(1e3 * scorer.family.step_seconds))
-    )
+    models, W, shares = found.models[picked], found.W[:, picked], counts / N
+    parts = np.array_split(range(len(picked)), min(len(picked), 1 + int(1e3 * scorer.step_seconds)))
     tasks = [(scorer, models[part], W[:, part], shares[part]) for part in parts]
-    within = sum(results(_within, tasks, n_jobs=scorer.n_jobs))
-    sampled = scorer.active(models) @ shares
-    true = np.r_[found.inclusion, 1][scorer.owners]
-    scale = np.sqrt(true / np.maximum(sampled, 1 / 64))
-    return mean, within * scale * scale[:, None] + (deviations * found.weights) @ deviations.T
+    total = reduce(iadd, results(_within, tasks, n_jobs=scorer.n_jobs))
+    total = _centre(scorer, _centre(scorer, total).T).T
+    true, sampled = np.r_[found.inclusion, 1][scorer.owners], scorer.active(models) @ shares
+    scale = np.sqrt(true / np.maximum(sampled, 1 / N))
+    total *= np.outer(scale, scale)
+    W = _centre(scorer, found.W.copy())
+    deviations = W - (mean := W @ found.weights)[:, None]
+    total += (deviations * found.weights) @ deviations.T
+    return mean, total
 
 # %% ../nbs/3_applications/48_posterior.ipynb #5089975b
 def moderated(logits: Array, covariances: Array) -> Array:
@@ -78,8 +99,9 @@ def moderated(logits: Array, covariances: Array) -> Array:
     return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
 
 # %% ../nbs/3_applications/48_posterior.ipynb #1216bbf9
-def _impurity(scorer: Scorer, mean: Array) -> float:
+def _impurity(scorer: Scorer, found: Found) -> float:
     m = scorer.family.classes
+    mean = (found.W @ found.weights).reshape(m - 1, -1)
     logits = scorer.X[:-m] @ (contrasts(m) @ mean).T
     squares = np.exp(2 * (logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))).sum(axis=1)
     return float(np.mean(1 - squares) / (1 - 1 / m))
@@ -94,14 +116,14 @@ class Average:
     impurity: float
     columns: Array  # The design's columns that are used
     centre: Array
-    transform: Array
+    transform: Matrix
 
     @classmethod
     def of(cls, scorer: Scorer, found: Found) -> Average:
         (mean, covariance), candidates = _moments(scorer, found), scorer.code.candidates
         mean = mean.reshape(scorer.family.classes - 1, -1)
         layout = candidates.columns, candidates.centre, candidates.transform
-        return cls(mean, covariance, _impurity(scorer, mean), *layout)
+        return cls(mean, covariance, _impurity(scorer, found), *layout)
 
     def _logits(self, rows: Array) -> tuple[Array, Array]:
         "The mean and covariance of the m logits of standardised rows."
@@ -112,7 +134,7 @@ class Average:
 
     def probabilities(self, X: Any) -> Array:
         "Rows × m, for an array or CSR matrix in the design's layout."
-        step, parts = max(1, 2**20 // (len(self.mean) + 1) ** 2 // (len(self.centre) + 1)), []
+        step, parts = max(1, 2**22 // (len(self.mean) + 1) ** 2 // (len(self.centre) + 1)), []
         for start in range(0, X.shape[0], step):
             Z = (X[start : start + step][:, self.columns] - self.centre) @ self.transform
             Z = np.clip(Z, -1e100, 1e100)  # So that a wild row's variance cannot overflow.
@@ -125,10 +147,13 @@ class Average:
 
         Two labels have one row, for the log odds of the second; m > 2 labels have m rows.
         """
-        rows = np.zeros((len(self.centre) + 1, self.mean.shape[1]))
-        rows[0, 0], rows[0, 1:], rows[1:, 1:] = 1, -self.centre @ self.transform, self.transform
-        scale = np.abs(rows).max(axis=1)  # Variances in extreme units would overflow.
-        logits, covariances = self._logits(rows / np.where(scale > 0, scale, 1)[:, None])
         R = np.array([[-1.0, 1.0]]) if len(self.mean) == 1 else np.eye(len(self.mean) + 1)
-        deviations = np.sqrt(np.einsum("ac,tcd,ad->at", R, covariances, R))
-        return R @ logits.T * scale, deviations * scale
+        d, means, deviations = len(self.centre), [], []
+        for part in row_slices(d + 1, self.mean.size, least=256):
+            unit = np.equal.outer(np.arange(d + 1)[part], np.arange(d + 1))
+            rows = np.c_[unit[:, 0], (unit[:, 1:] - unit[:, :1] * self.centre) @ self.transform]
+            scale = np.abs(rows).max(axis=1)  # Variances in extreme units would overflow.
+            logits, covariances = self._logits(rows / np.where(scale > 0, scale, 1)[:, None])
+            means.append(R @ logits.T * scale)
+            deviations.append(np.sqrt(np.einsum("ac,tcd,ad->at", R, covariances, R)) * scale)
+        return np.hstack(means), np.hstack(deviations)

@@ -12,21 +12,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg.lapack import dpstrf
 
+from .arrays import dense
 from .geometry import Geometry
 from .inputs import Labels
-from .likelihood import Targets
+from .likelihood import Matrix, Targets, gram
 from .results import Array, Estimate
-from .scoring import Scorer, score
-from .search import Found, distinct, normalised
+from .scoring import Scorer, ladders, score
+from .search import Found, distinct, exhaustive, is_cheap, normalised, stochastic
 from .solver import solve
 from .subsets import ModelCode, Models
 
 # %% ../nbs/3_applications/50_ranking.ipynb #563ec0f9
-def _affordable(scorer: Scorer, models: Models) -> Array:
+def _affordable(scorer: Scorer, models: Models, most: int = 24) -> Array:
     "Whether log S is cheap for each of `models`."
     weights = scorer.active(models).sum(axis=0)
-    return np.asarray((weights <= 24) & (len(scorer.family.rows) * weights**2 <= 2e6))
+    return np.asarray((weights <= most) & (len(scorer.family.counts) * weights**2 <= 2e6))
 
 
 def nml_lengths(
@@ -37,7 +39,7 @@ def nml_lengths(
 
     candidates, found = code.candidates, []
     for i, (mask, rung, naming) in enumerate(zip(models.masks, models.rungs, code.lengths(models))):
-        X = candidates.values[:, mask[candidates.groups]]
+        X = dense(candidates.values[:, mask[candidates.groups]])
         length = code_length(
             X,
             labels.codes,
@@ -52,19 +54,80 @@ def nml_lengths(
     return found
 
 # %% ../nbs/3_applications/50_ranking.ipynb #292155e5
-def by_nml(scorer: Scorer, labels: Labels, found: Found, seed: int) -> Found:
-    "The leading models of `found`, weighted by their NML code lengths."
+def _swapped(scorer: Scorer, labels: Labels, found: Found, seed: int) -> Found | None:
+    "The leading models of `found`, weighted by their NML code lengths, if they are small enough."
     order = np.argsort(-found.weights, kind="stable")
     kept = order[: np.searchsorted(found.weights[order].cumsum(), 0.999) + 1]
     cheap = _affordable(scorer, found.models[kept])
     if found.weights[kept[~cheap]].sum() > 0.02:
-        raise ValueError(
-            'the leading models are too large to sum log S for each: use code="mixture"'
-        )
+        return None
     models = found.models[kept := kept[cheap]]
     lengths = np.array(nml_lengths(scorer.code, labels, models, seed, scorer.n_jobs), float)
     weights = normalised(np.log(found.weights[kept]) + found.lengths[kept] - lengths)
     return replace(found, models=models, lengths=lengths, W=found.W[:, kept], weights=weights)
+
+# %% ../nbs/3_applications/50_ranking.ipynb #712c7a54
+def _trend(sizes: Array, rungs: Array) -> Array:
+    "The regressors for the tilt, along a new last axis."
+    return np.stack(np.broadcast_arrays(1.0, sizes, rungs, sizes * rungs), axis=-1)
+
+
+def _regressors(scorer: Scorer, models: Models) -> Array:
+    "Those for the tilt, and then one for each unforced feature."
+    masks = models.masks[:, ~scorer.code.candidates.forced]
+    return np.asarray(np.c_[_trend(masks.sum(axis=1), models.rungs), masks])
+
+
+def _regression(A: Array, gaps: Array) -> Array:
+    "Least squares, with all but the constant shrunk a little, since a sample may not vary."
+    return np.linalg.solve(A.T @ A + np.diag(0.1 * (np.arange(A.shape[1]) > 0)), A.T @ gaps)
+
+
+def _gaps(
+    scorer: Scorer, labels: Labels, found: Found, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    "The regressors and the gaps of up to 32 distinct models, drawn by their weights."
+    weights = found.weights * _affordable(scorer, found.models, 40)
+    if weights.sum() < 0.9:
+        raise ValueError(
+            'code="nml" needs leading models of at most 40 weights, and fewer on a long table, but'
+            f" these have about {found.weights @ scorer.active(found.models).sum(axis=0):,.0f}:"
+            ' use code="mixture", or offer fewer features'
+        )
+    models = found.models[np.unique(rng.choice(len(weights), 32, p=weights / weights.sum()))]
+    lengths = nml_lengths(scorer.code, labels, models, int(rng.integers(2**63)), scorer.n_jobs)
+    return _regressors(scorer, models), np.array(lengths, float) - score(scorer, models)[0]
+
+# %% ../nbs/3_applications/50_ranking.ipynb #8a9d3e3d
+def _tilted(scorer: Scorer, labels: Labels, found: Found, seed: int) -> Found:
+    "A new search, weighted by NML code lengths that a regression gives."
+    rng, log_total = np.random.default_rng(seed), found.log_total
+    samples = [_gaps(scorer, labels, found, rng)]
+    rungs, sizes = map(np.asarray, np.indices(scorer.code.by_size.shape))
+    for _ in range(3):
+        A, gaps = map(np.concatenate, zip(*samples))
+        tilt = _trend(sizes, rungs) @ _regression(A[:, :4], gaps)
+        tilt = tilt.clip(gaps.min() - 5, gaps.max() + 5)  # No line holds far from its data.
+        tilted = replace(scorer, code=replace(scorer.code, tilt=tilt))
+        found = exhaustive(tilted) if is_cheap(tilted) else stochastic(tilted, rng)
+        samples.append(_gaps(scorer, labels, found, rng))
+    A, gaps = map(np.concatenate, zip(*samples[1:]))
+    every, left = _regressors(scorer, found.models), gaps - tilt[*A[:, [2, 1]].T.astype(int)]
+
+    def corrected(rows: Array) -> Found:
+        more = every @ _regression(A[rows], left[rows])
+        weights = normalised(np.log(found.weights + 1e-300) - more)
+        return replace(found, lengths=found.lengths + more, weights=weights, log_total=log_total)
+
+    again = [corrected(rows).inclusion for rows in rng.integers(len(A), size=(50, len(A)))]
+    errors = np.hypot(found.errors, np.std(again, axis=0))
+    return replace(corrected(np.arange(len(A))), errors=errors)
+
+
+def by_nml(scorer: Scorer, labels: Labels, found: Found, seed: int) -> Found:
+    "Models weighted by their NML code lengths, given what a search by the mixture code `found`."
+    swapped = None if found.errors.any() else _swapped(scorer, labels, found, seed)
+    return swapped or _tilted(scorer, labels, found, seed)
 
 # %% ../nbs/3_applications/50_ranking.ipynb #ab75cb00
 def ranks(values: Array, errors: Array) -> Array:
@@ -76,11 +139,22 @@ def ranks(values: Array, errors: Array) -> Array:
     return np.asarray(np.add(leaders, 1))
 
 # %% ../nbs/3_applications/50_ranking.ipynb #69e5b4bc
-def _criteria(X: Array, labels: Labels) -> tuple[float, float]:
-    geometry, m = Geometry.of(X, intercept=True), len(labels.classes)
-    least = solve(geometry.rows[geometry.index], Targets.of(labels.codes, m)).loss
-    r = (m - 1) * geometry.rows.shape[1]
-    return 2 * least + 2 * r, 2 * least + r * math.log(len(X))
+def _basis(X: Matrix) -> Matrix:
+    "Independent columns that span those of `X` and an intercept."
+    if isinstance(X, np.ndarray):
+        geometry = Geometry.of(X, intercept=True)
+        return geometry.rows[geometry.index]
+    from scipy.sparse import csc_array, hstack
+
+    X = hstack([csc_array(np.ones((X.shape[0], 1))), X], format="csc")
+    _, order, rank, _ = dpstrf(gram(X), tol=1e-10 * X.shape[0], overwrite_a=True)
+    return X[:, np.sort(order[:rank] - 1)].tocsr()
+
+
+def _criteria(X: Matrix, labels: Labels) -> tuple[float, float]:
+    X, m = _basis(X), len(labels.classes)
+    least, r = solve(X, Targets.of(labels.codes, m)).loss, (m - 1) * X.shape[1]
+    return 2 * least + 2 * r, 2 * least + r * math.log(X.shape[0])
 
 # %% ../nbs/3_applications/50_ranking.ipynb #2fc76753
 @dataclass(frozen=True, eq=False)
@@ -108,9 +182,7 @@ class Shortlist:
     def table(self, features: list[Any]) -> pd.DataFrame:
         "One row for each subset, shortest NML code first. `features` names the design's features."
         code, candidates = self.scorer.code, self.scorer.code.candidates
-        mixture = score(self.scorer, code.at_every_ridge(self.masks))[0].reshape(
-            len(self.masks), -1
-        )
+        mixture = ladders(self.scorer, self.masks).lengths.reshape(len(self.masks), -1)
         models = Models(self.masks, mixture.argmin(axis=1))
         if _affordable(self.scorer, models).all():
             lengths = nml_lengths(code, self.labels, models, self.seed, self.scorer.n_jobs)

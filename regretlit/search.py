@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .driver import results
-from .gibbs import Scored, Surrogate
+from .gibbs import Surrogate
 from .results import Array
-from .scoring import Scorer, score
+from .scoring import Scored, Scorer, ladders, score
 from .subsets import Models
 
 # %% ../nbs/3_applications/46_search.ipynb #ced792db
@@ -42,13 +42,12 @@ class Found:
 
 # %% ../nbs/3_applications/46_search.ipynb #355c24a2
 def exhaustive(scorer: Scorer) -> Found:
-    "Score every subset at every ridge."
+    "Score every subset, at every ridge that matters."
     forced = scorer.code.candidates.forced
     n = int((~forced).sum())
     masks = np.tile(forced, (2**n, 1))
     masks[:, ~forced] = np.arange(2**n)[:, None] >> np.arange(n) & 1
-    models = scorer.code.at_every_ridge(masks)
-    lengths, W = score(scorer, models)
+    models, lengths, W = ladders(scorer, masks).finite()
     log_total = np.logaddexp.reduce(-lengths)
     return Found(models, lengths, W, normalised(-lengths), log_total, np.zeros(len(forced)))
 
@@ -95,7 +94,8 @@ class _Sample(NamedTuple):
     @classmethod
     def of(cls, scorer: Scorer, surrogate: Surrogate, drawn: Models, rough: Array) -> _Sample:
         first, which = distinct(drawn.masks, drawn.rungs)
-        scored = Scored(drawn[first], *score(scorer, drawn[first], surrogate.centres))
+        models = drawn[first]
+        scored = Scored(models, *score(scorer, models, surrogate.centres[:, models.rungs]))
         return cls(scored, which, scored.lengths[which] - rough)
 
 # %% ../nbs/3_applications/46_search.ipynb #2df592cb
@@ -119,11 +119,11 @@ def _reweighted(sample: _Sample) -> Found:
     return Found(models, lengths, W, np.bincount(which, weights), log_total, errors)
 
 # %% ../nbs/3_applications/46_search.ipynb #515b3baf
-def _pilots(scorer: Scorer, masks: Array, rungs: Array, near: Array | None = None) -> Scored:
+def _pilots(scorer: Scorer, masks: Array, rungs: Array, centres: Array) -> Scored:
     "The distinct subsets among `masks`, on each rung within one of the range of `rungs`."
     models = scorer.code.at_every_ridge(np.unique(masks, axis=0))
     models = models[(rungs.min() - 1 <= models.rungs) & (models.rungs <= rungs.max() + 1)]
-    return Scored(models, *score(scorer, models, near))
+    return Scored(models, *score(scorer, models, centres[:, models.rungs]))
 
 
 def _best(pilots: Scored) -> Models:
@@ -139,7 +139,7 @@ def _settled(
 ) -> tuple[Surrogate, Models]:
     "A surrogate near the models that have the weight, and one of those for each chain."
     forced, fence = scorer.code.candidates.forced, 0.0
-    pilots = _pilots(scorer, np.ones((1, len(forced)), bool), np.arange(len(scorer.code.ridges)))
+    pilots = ladders(scorer, np.ones((1, len(forced)), bool)).finite()
     starts, seen = _best(pilots), list[Scored]()
     starts.masks[::2] = forced  # Half of the chains start from the other end.
     for count in range(1, _ROUNDS + 1):
@@ -164,13 +164,14 @@ def _settled(
 def _draws(scorer: Scorer) -> int:
     "Draws from each chain. Long designs get fewer: a fit costs more, and the quadratic is better."
     interpreted = scorer.family.classes > 2 and not scorer.batched  # A step's overhead is a lot.
-    return int(np.clip(0.2 / (scorer.family.step_seconds + 1e-3 * interpreted), 32, 512))
+    return int(np.clip(0.2 / (scorer.step_seconds + 1e-3 * interpreted), 32, 512))
 
 
 def stochastic(scorer: Scorer, rng: np.random.Generator) -> Found:
     "Score a sample of models, with importance weights."
     fewest = np.clip(len(scorer.code.candidates.forced) // 2, 32, 64)  # Many features mix slowly.
-    draws, passes = _draws(scorer), int(np.clip(2e9 / scorer.family.dimension**3, fewest, 4096))
+    size = (~scorer.fixed).sum() + scorer.family.classes - 1
+    draws, passes = _draws(scorer), int(np.clip(2e9 / size**3, fewest, 4096))
     surrogate, starts = _settled(scorer, passes // 8, max(draws // 16, 4), rng)
     drawn, rough = _draw(surrogate, starts, passes, draws, rng, scorer.n_jobs)
     return _reweighted(_Sample.of(scorer, surrogate, drawn, rough))
@@ -183,4 +184,4 @@ def count_models(scorer: Scorer) -> int:
 
 def is_cheap(scorer: Scorer) -> bool:
     "Whether to score every model."
-    return count_models(scorer) <= max(_CHAINS * _draws(scorer), 0.4 / scorer.family.step_seconds)
+    return count_models(scorer) <= max(_CHAINS * _draws(scorer), 0.4 / scorer.step_seconds)

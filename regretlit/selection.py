@@ -21,8 +21,8 @@ from .posterior import Average, hedged
 from .presentation import as_html, as_text, column_rows, model_rows, plot_inclusion
 from .ranking import Shortlist, by_nml
 from .results import Array, joined
-from .scoring import Scorer, score
-from .screening import crowded_out, screened
+from .scoring import Scorer, ladders, score
+from .screening import crowded_out, screened, settled
 from .search import Found, count_models, exhaustive, is_cheap, stochastic
 from .subsets import Candidates, Models
 
@@ -34,12 +34,13 @@ def _choose(scorer: Scorer, found: Found) -> Array:
     "Which candidates are chosen."
     chosen = found.inclusion - 3 * found.errors >= THRESHOLD
     order = np.argsort(-found.inclusion, kind="stable")
-    W = None
+    near = None
     while not chosen.all():
-        lengths, W = score(scorer, scorer.code.at_every_ridge(chosen[None]), W)
+        _, lengths, W = near = ladders(scorer, chosen[None], near)
         misses = order[~chosen[order]][:16]
         masks = chosen | (misses[:, None] == np.arange(len(chosen)))
-        larger = score(scorer, Models(masks, np.full(len(masks), lengths.argmin())), W)[0]
+        rungs = np.full(len(masks), lengths.argmin())
+        larger = score(scorer, Models(masks, rungs), W[:, rungs])[0]
         if larger.min() > lengths.min() - 3:
             break
         chosen = masks[larger.argmin()]
@@ -52,7 +53,7 @@ class _Averaged:
 
     features: list[Any]  # The chosen features: names, or indices for an array
     inclusion: pd.Series  # For each feature, the total weight of the models that have it
-    inclusion_stderr: float  # Sampling error of the least certain of those; 0 if exhaustive
+    inclusion_stderr: float  # Sampling error of the least certain of those; 0 if none was sampled
     classes: Array
     search: str  # "exhaustive" or "stochastic"
     models_scored: int
@@ -182,12 +183,13 @@ def _plain(names: Any) -> list[Any]:
 def _report(result: Selection) -> list[Any]:
     "Lines of text and frames of text."
     summary = result.summary()
-    shown = column_rows(summary)
-    error = f"; inclusion ± {result.inclusion_stderr:.2f}" * (result.search == "stochastic")
+    shown, sure = column_rows(summary), result._shortlist.scorer.code.candidates.settled
+    error = f"; inclusion ± {result.inclusion_stderr:.2f}" * (result.inclusion_stderr > 0)
     odds = f", for {result.classes[1]} against {result.classes[0]}" * (len(result.classes) == 2)
     return [
         f"Chosen features: {joined(result.features, 30)}",
-        f"Search: {result.search}, {result.models_scored:,} models scored{error}",
+        f"Search: {result.search}, {result.models_scored:,} models scored{error}"
+        + f"; {sure} of the features settled beforehand" * (sure > 0),
         f"Coefficients averaged over the models{odds}"
         + f" ({len(shown)} of {len(summary):,} columns)" * (len(shown) < len(summary)),
         *[shown] * (len(shown) > 0),
@@ -227,8 +229,9 @@ def _select(
     names = design.features
     with serial_blas():
         among = screened(design, labels, force)
-        candidates = Candidates.of(design, force, among)
-        scorer = Scorer.of(candidates, labels, n_jobs)
+        scorer = Scorer.of(Candidates.of(design, force, among), labels, n_jobs)
+        scorer = scorer if search == "exhaustive" else settled(scorer, design, labels, force)
+        candidates = scorer.code.candidates
         found, search = _search(scorer, search, generator)
         scored, seed = len(found.models), int(generator.integers(2**63))
         found = by_nml(scorer, labels, found, seed) if code == "nml" else found
@@ -256,7 +259,7 @@ def select(
     *,
     force: Any = (),  # Features to keep in every model: names, or indices for an array
     search: str = "auto",  # "exhaustive", "stochastic", or "auto" for exhaustive while it is cheap
-    code: str = "mixture",  # What weights the models; "nml" sums log S for each, and is far slower
+    code: str = "mixture",  # What weights the models; "nml" needs log S, and is far slower
     rng: Any = None,  # Seed or generator
     n_jobs: int | None = None,  # Workers; all cores or the active joblib back end by default
 ) -> Selection:
@@ -270,8 +273,13 @@ def select(
     over the models, and over plain ridge regression too, in case every feature matters a little.
 
     Constant and copied columns are left out with a warning. Past 600 weights, (m − 1)(d + 1), only
-    the features most related to `y` are tried; categorical ones that predict `y` get up to 1,500
-    more. The result depends on `rng` but not on the workers.
+    the features most related to `y` are tried; categorical ones that predict `y` get up to 4,000
+    more. Unless `search` is "exhaustive", a backward pass then keeps or drops for good each
+    categorical feature that is 20 nats ahead or behind.
+
+    With `code="nml"` the leading models may have up to 40 weights. After a stochastic search, or
+    past 24 weights, log S is summed for about 100 models and a regression gives the rest; its
+    error is part of `inclusion_stderr`. The result depends on `rng` but not on the workers.
     """
     _one_of("search", search, "auto", "exhaustive", "stochastic")
     _one_of("code", code, "mixture", "nml")

@@ -8,31 +8,85 @@ __all__ = ['positions', 'Candidates', 'Models', 'ModelCode']
 # %% ../nbs/3_applications/40_subsets.ipynb #30ab7bce
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 
+from .arrays import dense
 from .comparators import contrasts
 from .geometry import constant_columns
 from .inputs import Design
+from .likelihood import Matrix
 from .results import Array
 
 # %% ../nbs/3_applications/40_subsets.ipynb #dd9349f9
-def _standardiser(block: Array) -> Array:
-    "The matrix that takes a feature's centred columns to a block of total variance one."
-    C = contrasts(block.shape[1] + 1)
-    recode = (C[1:] - C[0]) / np.abs(block).max()  # So that squares neither overflow nor vanish.
-    return np.asarray(recode / np.linalg.norm(block @ recode) * math.sqrt(len(block)))
+class _Block(NamedTuple):
+    "A feature's columns X, standardised: `values` − `offset` = (X − centre) @ `transform`."
+
+    values: Matrix
+    transform: Matrix
+    centre: Array
+    offset: Array
+
+
+def _standardised(X: Array) -> _Block | None:
+    "A centred block of total variance one, or `None` for a constant."
+    centre, varies = X[0] + (X - X[0]).mean(axis=0), ~constant_columns(X)
+    if not varies.any():
+        return None
+    X, C = X - centre, contrasts(varies.sum() + 1)
+    recode = np.zeros((len(varies), varies.sum()))
+    recode[varies] = (C[1:] - C[0]) / np.abs(X).max()  # So that squares neither overflow nor vanish
+    recode = recode / np.linalg.norm(X @ recode) * math.sqrt(len(X))
+    return _Block(X @ recode, recode, centre, np.zeros(varies.sum()))
+
+# %% ../nbs/3_applications/40_subsets.ipynb #fef95dc2
+def _indicators(X: Matrix) -> _Block:
+    "A sparse block of total variance one, from the indicators of all levels but the first."
+    from scipy.sparse import csc_array, eye_array, hstack
+
+    every = hstack([csc_array(1 - X.sum(axis=1)[:, None]), csc_array(X)], format="csc")
+    shares, d = every.sum(axis=0) / X.shape[0], X.shape[1]
+    scale = (1 - shares @ shares) ** -0.5
+    transform = hstack([csc_array(-np.ones((d, 1))), eye_array(d)], format="csc")
+    return _Block(scale * every, scale * transform, shares[1:], scale * shares)
+
+# %% ../nbs/3_applications/40_subsets.ipynb #41131c36
+def _blocks(design: Design, among: list[int]) -> dict[int, _Block]:
+    "The features at the positions `among`, standardised, without the constant ones."
+    X, edges = design.values, np.searchsorted(design.groups, np.arange(len(design.features) + 1))
+    d = np.diff(edges)[among].sum()
+    sparse = d >= max(40, 5 * len(among)) and X.shape[0] * d >= 2e5
+    X, blocks = X if isinstance(X, np.ndarray) else X.tocsc(), {}
+    for j in among:
+        own = X[:, edges[j] : edges[j + 1]]
+        if block := _indicators(own) if sparse and own.shape[1] > 1 else _standardised(dense(own)):
+            blocks[j] = block
+    return blocks
+
+
+def _assembled(blocks: list[_Block], T: int) -> _Block:
+    "The blocks side by side, sparse if any of them is."
+    nothing = _Block(np.zeros((T, 0)), np.zeros((0, 0)), np.zeros(0), np.zeros(0))
+    values, transforms, centres, offsets = zip(nothing, *blocks)
+    vectors = np.concatenate(centres), np.concatenate(offsets)
+    if all(isinstance(block, np.ndarray) for block in values):
+        return _Block(np.hstack(values), block_diag(*transforms), *vectors)
+    from scipy import sparse
+
+    joined = sparse.hstack([sparse.csc_array(block) for block in values], format="csc")
+    return _Block(joined, sparse.block_diag(transforms, format="csc"), *vectors)
 
 # %% ../nbs/3_applications/40_subsets.ipynb #0ccf005b
-def _copies(blocks: dict[int, Array]) -> dict[int, int]:
+def _copies(blocks: dict[int, _Block]) -> dict[int, int]:
     "For each standardised block that repeats an earlier one, the first that it repeats."
-    single = [j for j, block in blocks.items() if block.shape[1] == 1]
+    single = [j for j, block in blocks.items() if block.values.shape[1] == 1]
     if not single:
         return {}
-    Z = np.hstack([blocks[j] for j in single])
+    Z = np.hstack([blocks[j].values for j in single])
     first = (np.abs(Z.T @ Z) > len(Z) * (1 - 1e-12)).argmax(axis=1)
     return {j: single[i] for j, i in zip(single, first) if single[i] != j}
 
@@ -49,36 +103,29 @@ def positions(force: Any, features: list[Any]) -> list[int]:
 # %% ../nbs/3_applications/40_subsets.ipynb #6a75d432
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    "The n features to choose from, standardised: `values` = (X[:, columns] − centre) @ transform."
+    """The n features to choose from, standardised.
 
-    values: Array  # T × d
+    `values` − `offset` = (X[:, columns] − centre) @ transform. Dense values have no offset.
+    """
+
+    values: Matrix  # T × d
+    transform: Matrix
+    centre: Array
+    offset: Array
     groups: Array  # The candidate that each column of `values` belongs to
     sources: Array  # The position of each candidate among the design's features
     forced: Array  # Whether each candidate is in every model
     columns: Array
-    centre: Array
-    transform: Array
     notes: tuple[str, ...]  # What was left out, and why
     unseen: int  # Features that the code can name, but that the search will not try
+    settled: int = 0  # How many of the forced features the code must still name
 
     @classmethod
     def of(cls, design: Design, force: Any = (), among: Array | None = None) -> Candidates:
         "Standardise a design, or its features at the positions `among`. `force` names features."
         names, forced = design.features, positions(force, design.features)
         among = np.arange(len(names)) if among is None else among
-        columns = np.flatnonzero(np.isin(design.groups, among))
-        X, groups = (
-            replace(design, values=design.values[:, columns]).dense(),
-            design.groups[columns],
-        )
-        centre, varies = X[0] + (X - X[0]).mean(axis=0), ~constant_columns(X)
-        blocks, maps = {}, {}
-        for j in forced + [j for j in among.tolist() if j not in forced]:
-            if (own := varies & (groups == j)).any():
-                block = X[:, own] - centre[own]
-                maps[j] = np.zeros((len(own), own.sum()))
-                maps[j][own] = _standardiser(block)
-                blocks[j] = block @ maps[j][own]
+        blocks = _blocks(design, forced + [j for j in among.tolist() if j not in forced])
         copies = _copies(blocks)
         why = {j: "constant" for j in among.tolist() if j not in blocks}
         why |= {j: f"aliased with {names[i]!r}" for j, i in copies.items()}
@@ -91,13 +138,11 @@ class Candidates:
                 f"only {len(among)} of the {len(names):,} features were tried, after screening"
             )
         return cls(
-            np.hstack([X[:, :0], *(blocks[j] for j in kept)]),
-            np.repeat(np.arange(len(kept)), [blocks[j].shape[1] for j in kept]),
+            *_assembled([blocks[j] for j in kept], design.values.shape[0]),
+            np.repeat(np.arange(len(kept)), [len(blocks[j].offset) for j in kept]),
             np.array(kept, int),
             np.isin(kept, forced),
-            columns,
-            centre,
-            np.hstack([np.zeros((len(centre), 0)), *(maps[j] for j in kept)]),
+            np.flatnonzero(np.isin(design.groups, kept)),
             tuple(notes),
             len(names) - len(among),
         )
@@ -126,6 +171,7 @@ class ModelCode:
     "The ladder of ridges, and the code that names a model."
 
     candidates: Candidates
+    tilt: Array | float = 0.0  # Added to `by_size`, to steer a search
 
     @cached_property
     def ridges(self) -> Array:
@@ -146,12 +192,12 @@ class ModelCode:
     @cached_property
     def by_size(self) -> Array:
         "Nats to name one model: a row for each rung, a column for each count of unforced features."
-        forced = self.candidates.forced
-        k = np.arange((~forced).sum() + 1)
+        forced, settled = self.candidates.forced, self.candidates.settled
+        k = settled + np.arange((~forced).sum() + 1)
         n = k[-1] + self.candidates.unseen
         log_factorial = np.r_[0, np.log(np.arange(1, n + 3)).cumsum()]
         subset = log_factorial[n + 2] - log_factorial[k + 1] - log_factorial[n - k] - math.log(2)
-        return np.asarray(subset + self.ridge_lengths(k + forced.sum()))
+        return np.asarray(subset + self.ridge_lengths(k + forced.sum() - settled) + self.tilt)
 
     def lengths(self, models: Models) -> Array:
         "Nats to name each of `models`."
