@@ -8,7 +8,7 @@ __all__ = ['LIMITS', 'LONG', 'within_limit', 'check_shape', 'dense', 'row_name',
 
 # %% ../nbs/0_foundations/01_arrays.ipynb #4502a693
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -119,6 +119,8 @@ def as_matrix(X: Any) -> Any:
         check_shape(X.shape, dense=False)
         return X
     array = as_array(X, "X")
+    if array.ndim == 1 and len(array) and isinstance(array[0], Mapping):
+        raise ValueError("X is a list of dicts: pass pandas.DataFrame(X)")
     array = array[:, None] if array.ndim == 1 else array
     check_shape(array.shape)
     if array.dtype.kind not in "OMm":

@@ -10,6 +10,7 @@ import argparse
 import gc
 import multiprocessing
 import os
+import re
 import signal
 import sys
 import warnings
@@ -101,12 +102,14 @@ _REMEDIES = {
     "drop it": "--ignore COLUMN",
     "declare it categorical": "--categorical COLUMN",
     "drop missing rows": "--drop-missing",
+    "give a ridge to": "--ridge LAMBDA",
 }
 
 
 def _complain(kind: str, cause: object) -> None:
     hints = "".join(f" ({option})" for words, option in _REMEDIES.items() if words in str(cause))
     line = "".join(c if c.isprintable() else " " for c in str(cause))
+    line = re.sub(r"(?<!\S)max_seconds\b", "--max-seconds", line)
     print(f"regretlit: {kind}: {line}{hints}", file=sys.stderr)
 
 

@@ -21,6 +21,7 @@ from .comparators import positive
 from .coordinates import centred, checked_penalty, reduced, standard_form
 from .directions import cholesky, penalised
 from .fitted import Fitted
+from .inputs import by_column
 from .likelihood import Matrix, Targets, gram
 from .optimum import Problem
 from .perturbation import perturbation_radius
@@ -74,6 +75,7 @@ class ConfidenceSet(ABC):
         return self._contains(self._vector(coef, intercept))
 
     def _vector(self, values: Any, intercept: float) -> Array:
+        values = by_column("a vector of weights", values, self.fitted.design.schema)
         vector, d = np.asarray(values, dtype=float), len(self.fitted.names)
         if vector.shape != (d,) or not np.isfinite([*vector, intercept]).all():
             raise ValueError(f"expected {d} finite numbers, one for each column")
@@ -96,18 +98,19 @@ class ConfidenceSet(ABC):
         return f"{text}, but is unbounded: {self.reason}" if self.reason else text
 
 # %% ../nbs/2_finite_sample/52_confidence.ipynb #b1f32f94
-def _code_length(Z: Matrix, targets: Targets, G2: Array) -> tuple[float, Array, Array]:
-    "U for the prior N(0, G⁻²), the penalised fit, and the factor of G² + ZᵀZ/4."
+def _code_length(Z: Matrix, targets: Targets, G2: Array) -> tuple[float, Array]:
+    "U for the prior N(0, G⁻²), and the penalised fit."
     found, G2 = solve(Z, targets, G2), penalised(np.zeros((len(G2), len(G2))), G2)
     factor, w = cholesky(G2 + gram(Z) / 4), found.weights
     volume = np.log(factor.diagonal() / cholesky(G2).diagonal()).sum()
-    return float(found.loss + w @ G2 @ w / 2 + volume), w, factor
+    return float(found.loss + w @ G2 @ w / 2 + volume), w
 
 
 def _code_length_under(prior: Any, fitted: Fitted) -> float:
     "U for a user's prior precision on all the weights, intercept first."
     X, lead = fitted.design.values, fitted.form.intercept
     X = centred(X, np.zeros(X.shape[1]) if lead else None)
+    prior = by_column("prior", prior, fitted.design.schema, fitted.terms)
     given = np.full(X.shape[1], positive("prior", prior)) if np.isscalar(prior) else prior
     form = standard_form(X, False, checked_penalty(given, X.shape[1]))
     if form.free or len(form.aliased):
@@ -125,13 +128,17 @@ def _profile_end(
     along = Z[:, j] / c[j]
     others, start = np.delete(Z - np.outer(along, c), j, axis=1), np.delete(inside, j)
     s, outside, slack = float(c @ inside) + step, math.inf, 1e-6 * column_norms(others)
+    attempts = [(start, 5000)]
     for _ in range(100):
-        found = solve(others, Targets(y, offset=s * along), start=start)
-        excess, r = found.loss - threshold, found.point.residual
+        for first, steps in attempts:
+            found = solve(others, Targets(y, offset=s * along), start=first, max_steps=steps)
+            excess, r = found.loss - threshold, found.point.residual
+            if least := found.converged and (abs(r @ others) <= slack * np.linalg.norm(r)).all():
+                break
+        attempts = [(found.weights, 60), attempts[-1]]
         if excess < -1e-7:
             s, step, outside = s + step, 2 * step, outside if s < outside else math.inf
             continue
-        least = found.converged and (abs(r @ others) <= slack * np.linalg.norm(r)).all()
         if not (least and (slope := float(r @ along)) > 0):
             break
         s, outside = s - excess / slope, s
@@ -151,13 +158,15 @@ class MixtureSet(ConfidenceSet):
         self._Z = Z = dense(fitted.unpenalised.Z)
         self._gram = gram(Z)
         G2 = self._gram * Z.shape[1] / (4 * len(Z))
-        U, self._inside, self._factor = _code_length(Z, Targets(self._labels), G2)
+        U, self._inside = _code_length(Z, Targets(self._labels), G2)
         if prior is not None:
             U = _code_length_under(prior, fitted)
         self.threshold = U - math.log1p(-level)  # Nats
         while model.loss(Z, self._labels, self._inside) > self.threshold:  # A better prior
             G2 /= 100
             self._inside = solve(Z, self._labels, G2, self._inside).weights
+        room = self.threshold - model.loss(Z, self._labels, self._inside)
+        self._factor = cholesky((model.hessian(Z, self._inside) + G2) / (2 * room + 1))
 
     @property
     def _labels(self) -> Array:
@@ -181,7 +190,7 @@ class MixtureSet(ConfidenceSet):
         if not self._estimable(c, g):
             return -math.inf, math.inf
         limit = separation.limits(g[None])[0] if separation else 0.0
-        step = 5 * math.sqrt(g @ cho_solve((self._factor, True), g))
+        step = math.sqrt(g @ cho_solve((self._factor, True), g))
         lower, upper = (
             side * _profile_end(self._Z, self._labels, side * g, self._inside, step, self.threshold)
             if side * limit <= 0

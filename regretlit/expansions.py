@@ -184,7 +184,7 @@ def expansion(
     y: Any,  # T binary labels; the weights favour the second in sorted order
     truth: Any,  # The d true weights w*
     *,
-    ridge: Any = None,  # λ, the d × d matrix G², or its diagonal
+    ridge: Any = None,  # λ, the d × d matrix G², or its diagonal. Names are matched to X's.
 ) -> Expansion:
     """Expand the penalised estimate about the penalised truth w_G (after Spokoiny, 2025).
 

@@ -20,7 +20,7 @@ from .interrupts import interruptible
 from .likelihood import Matrix, Multinomial
 from .optimum import Optimum
 from .rank import column_norms
-from .results import Array, joined
+from .results import Array, joined, printable
 
 # %% ../nbs/0_foundations/36_fitted.ipynb #00cb9c3b
 def by_class(classes: int) -> Array:
@@ -103,10 +103,14 @@ class _Tables(_Status):
     @cached_property
     def table(self) -> Array:
         "`intercept` and `coef` with a row for each of `terms`."
-        if not (separation := self.optimum.problem.separation):
-            return self._finite
-        table, (rows, functions) = self._finite.copy(), self._free_functions()
-        table[rows] += separation.limits(functions).reshape(len(rows), -1)
+        return self._limit(by_class(len(self.classes)))
+
+    def _limit(self, C: Array) -> Array:
+        "A table with a column for each row of `C`, which combines the m − 1 free weights."
+        table = self.form.uncentred(self._centred @ C.T)
+        if separation := self.optimum.problem.separation:
+            rows, functions = self._free_functions(C)
+            table[rows] += separation.limits(functions).reshape(len(rows), -1)
         return table
 
     @cached_property
@@ -114,7 +118,7 @@ class _Tables(_Status):
         "Which entries of `table` are not finite."
         mask = np.zeros(self._finite.shape, bool)
         if separation := self.optimum.problem.separation:
-            rows, functions = self._free_functions()
+            rows, functions = self._free_functions(by_class(len(self.classes)))
             mask[rows] = separation.moves(functions).reshape(len(rows), -1)
         return mask
 
@@ -129,11 +133,11 @@ class _Tables(_Status):
             theta[: len(separation.direction)] = separation.direction
         return theta
 
-    def _free_functions(self) -> tuple[Array, Array]:
+    def _free_functions(self, C: Array) -> tuple[Array, Array]:
         "The rows of a table that depend on the free columns, as linear functions of their θ."
         M = self.form.weights(np.eye(self.form.Z.shape[1], self.form.free))
         rows = np.flatnonzero(M.any(axis=1))
-        return rows, np.kron(M[rows], by_class(len(self.classes)))
+        return rows, np.kron(M[rows], C)
 
 # %% ../nbs/0_foundations/36_fitted.ipynb #e2f3ddda
 class Weights(_Tables):
@@ -165,8 +169,26 @@ class Weights(_Tables):
         first = table[0] if lead else np.zeros(table.shape[1])
         return (first, table[lead:].T) if len(first) > 1 else (float(first[0]), table[lead:, 0])
 
+# %% ../nbs/0_foundations/36_fitted.ipynb #071424b2
+class _Shown(Weights):
+    def cells(self, digits: int, most: int | None = None) -> tuple[list[list[str]], list[str]]:
+        "The weights as rows of text, under their labels if m > 2, and how to read them."
+        labels, separation = list(map(printable, self.classes)), self.optimum.problem.separation
+        if separation and len(labels) > 2:
+            allowed, C = separation.allowed, contrasts(len(labels))
+            base = allowed[allowed.sum(axis=1) > 1].sum(axis=0).argmax()
+            table = self._limit(np.delete(C, base, axis=0) - C[base])
+            key = [f"Each column is for the log-odds of its label against {labels.pop(base)}."]
+        else:
+            table, key = self.table, []
+        if np.isnan(table).any():
+            key.append("nan marks a weight that the data leave open, even in sign.")
+        named = zip(self.terms[:most], table)
+        rows = [[name, *(f"{w:.{digits}g}" for w in row)] for name, row in named]
+        return [["", *labels]] * (len(self.classes) > 2) + rows, key
+
 # %% ../nbs/0_foundations/36_fitted.ipynb #f651be87
-class _Predictor(Weights):
+class _Predictor(_Shown):
     def predict_proba(self, X: Any) -> Array:
         "The probability of each label for each row, n × m. A separated fit gives its limit."
         form, C = self.form, contrasts(len(self.classes))
@@ -227,7 +249,10 @@ class Fitted(_Rank):
             u = as_table(form, len(self.classes), self._onward, centred=True)
             share = abs(u).max(axis=1) * column_norms(centred(self.design.values, form.centre))
             blamed = listed([self.terms[j] for j in np.argsort(-share) if self.diverging[j].any()])
-            notes.append(f"the labels are separated, so weights are infinite: {blamed}")
+            # No ridge reaches the intercept of a label that never occurs.
+            helps = not self.penalised and np.ptp(self.optimum.problem.codes) > 0
+            remedy = "; give a ridge to keep them finite" if helps else ""
+            notes.append(f"the labels are separated, so weights are infinite: {blamed}{remedy}")
         if not self.converged:
             notes.append("the solver did not converge: rescale the columns, or raise the ridge")
         return notes

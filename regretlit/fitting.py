@@ -20,7 +20,7 @@ from .confidence import CertifiedEllipsoid, MixtureSet
 from .coordinates import checked_penalty, reduced, standard_form
 from .driver import serial_blas
 from .fitted import Fitted, listed
-from .inputs import Labels, as_design, as_labels
+from .inputs import Labels, as_design, as_labels, by_column
 from .interrupts import interruptible
 from .likelihood import Matrix
 from .optimum import Optimum, Problem, in_ball
@@ -120,25 +120,43 @@ class _Summary(_Intervals):
         return frame.assign(covers=target if self._penalty_is_fixed else target + caveat)
 
 # %% ../nbs/0_foundations/37_fitting.ipynb #2b8c32b5
+def _draw_unbounded(ax: Any, w: Array) -> None:
+    "A dotted line across the axes for each weight that is not finite, and an arrow for its sign."
+    across = {"transform": ax.get_yaxis_transform(), "color": "C3"}
+    for row in np.flatnonzero(~np.isfinite(w)):
+        ax.plot([0, 1], [row, row], ":", **across)
+        if np.isinf(w[row]):
+            ax.plot(int(w[row] > 0), row, ">" if w[row] > 0 else "<", clip_on=False, **across)
+
+
 class _Plot(_Summary):
     def plot(self, ax: Any = None, *, most: int = 30) -> Any:
         "Draw the `most` weights that are furthest from zero in standard errors, with intervals."
         import matplotlib.pyplot as plt
 
         table = self.summary()
-        strength = (table["estimate"].abs() / table["stderr"]).fillna(np.inf).to_numpy()
-        table = table.iloc[np.sort(np.argsort(-strength)[:most])]
-        rows = np.arange(len(table))
+        infinite = ~np.isfinite(table["estimate"])
+        strength = (table["estimate"].abs() / table["stderr"]).fillna(-1).mask(infinite, np.inf)
+        table = table.iloc[np.sort(np.argsort(-strength.to_numpy(), stable=True)[:most])]
+        rows, (w, stderr) = np.arange(len(table)), table[["estimate", "stderr"]].to_numpy().T
         ax = ax or plt.subplots(figsize=(6, 1.2 + 0.25 * len(rows)), layout="constrained")[1]
         ax.axvline(0, color="grey", linewidth=0.5)
         ax.hlines(rows, table["lower"], table["upper"])
-        ax.plot(table["estimate"], rows, "k.")
+        ax.plot(np.where(np.isnan(stderr), np.nan, w), rows, "k.")
+        _draw_unbounded(ax, w)
         names = (": ".join(map(str, key)) if isinstance(key, tuple) else key for key in table.index)
-        finite = np.isfinite(table["estimate"])
-        labels = [name if shown else f"{name} (infinite)" for name, shown in zip(names, finite)]
+        faults = {
+            " (aliased)": np.isnan(stderr),
+            " (infinite)": np.isinf(w),
+            " (sign open)": np.isnan(w),
+        }
+        labels = [a + b for a, b in zip(names, np.select([*faults.values()], [*faults], ""))]
         ax.set_yticks(rows, labels, parse_math=False)
         ax.set(xlabel="weight (logits a unit)", ylim=(len(rows), -1))
-        ax.set_title("".join(f"95% intervals for the {c}" for c in table["covers"][:1]), fontsize=9)
+        title = "".join(f"95% intervals for the {c}" for c in table["covers"][:1])
+        ax.set_title(
+            title + "\nDotted: unbounded, as the labels are separated" * self.separated, size=9
+        )
         return ax
 
 # %% ../nbs/0_foundations/37_fitting.ipynb #0088fb6a
@@ -152,13 +170,10 @@ class _Printed(_Plot):
         elif np.ndim(self.ridge) or self.ridge:
             what += ", a penalty matrix" if np.ndim(self.ridge) else f", ridge {self.ridge:.4g}"
         lines = [f"Fit of {what}: log-likelihood {self.log_likelihood:.6g} nats"]
-        rows = [["", *map(str, classes)]] * (len(classes) > 2)
-        rows += [
-            [name, *(f"{w:.5g}" for w in row)] for name, row in zip(self.terms[:30], self.table)
-        ]
+        rows, key = self.cells(5, most=30)
         lines += aligned(rows)
         lines += [f"  and {len(self.terms) - 30} more"] * (len(self.terms) > 30)
-        return "\n".join(lines + [f"Note: {note}" for note in self.notes])
+        return "\n".join(lines + key + [f"Note: {note}" for note in self.notes])
 
 # %% ../nbs/0_foundations/37_fitting.ipynb #ff39514e
 @dataclass(frozen=True, eq=False, repr=False)
@@ -229,15 +244,17 @@ def fit(
 ) -> Fit:
     """Minimise the logistic loss L(w) + ½ wᵀG²w, or L(w) over ‖w‖ ≤ B.
 
-    λ is scikit-learn's alpha. "auto" picks it by approximate leave-one-out. The solver's last step
-    is under 10⁻⁵ standard errors. Separation and aliased columns are ordinary outcomes: the result
-    records them, and a `FitWarning` names the columns.
+    λ is scikit-learn's alpha. "auto" picks it by approximate leave-one-out. A G² with names is
+    matched to the columns by name. The solver's last step is under 10⁻⁵ standard errors. Separation
+    and aliased columns are ordinary outcomes: the result records them, and a `FitWarning` names the
+    columns.
     """
     size = getattr(X, "nnz", math.prod(getattr(X, "shape", ())))
     # At these sizes BLAS's threads cost more than they save, and far more on a busy machine.
     with serial_blas() if 10**4 < size < 10**6 else nullcontext():
         design = as_design(X)
         labels, values = as_labels(y, design), design.values
+        ridge = by_column("ridge", ridge, design.schema)
         comparator, G2, auto = _penalty(ridge, radius, values.shape[1])
         if auto or comparator.unbounded:
             order = min(values.shape) * (len(labels.classes) - 1)

@@ -75,10 +75,11 @@ def verdict(report: Report) -> str:
 # %% ../nbs/4_reference/10_report.ipynb #94f0dc9b
 def _weights(fitted: Fit) -> list[str]:
     classes = list(map(printable, fitted.classes))
-    rows = [[name, *(f"{w:.4g}" for w in row)] for name, row in zip(fitted.terms, fitted.table)]
-    if len(classes) > 2:
-        return ["Weights, by label", *aligned([["", *classes], *rows])]
-    return [f"Weights, for the log-odds of {classes[1]} against {classes[0]}", *aligned(rows)]
+    rows, key = fitted.cells(4)
+    what = (
+        "by label" if len(classes) > 2 else f"for the log-odds of {classes[1]} against {classes[0]}"
+    )
+    return [f"Weights, {what}", *aligned(rows), *key]
 
 # %% ../nbs/4_reference/10_report.ipynb #53b4b960
 def _heading(table: Table, source: str) -> str:

@@ -20,7 +20,7 @@ from .comparators import Comparator
 from .coordinates import Coordinates, checked_penalty, reduced, standard_form
 from .directions import penalised
 from .driver import serial_blas
-from .inputs import Design, as_design
+from .inputs import Design, as_design, by_column
 from .interrupts import interruptible
 from .model import curvature, hessian, sigmoid
 from .perturbation import perturbation_radius
@@ -89,10 +89,7 @@ MAX_WORK = 2000**3  # Limits T k², for k columns in standard form, and so each 
 
 
 def _as_truth(truth: Any, design: Design) -> Array:
-    if hasattr(truth, "keys") and design.schema.columns is not None:
-        if set(truth.keys()) != set(design.names):
-            raise ValueError(f"truth must be named like the columns, {design.names[:5]}")
-        truth = [truth[name] for name in design.names]
+    truth = by_column("truth", truth, design.schema)
     w, d = np.atleast_1d(np.asarray(truth, float)), design.values.shape[1]
     if w.shape != (d,):
         raise ValueError(f"truth must have one weight for each of {d} columns, got shape {w.shape}")
@@ -140,12 +137,12 @@ def fixed_design(
     X: Any,  # T × d, used as given: add a column of ones for an intercept
     truth: Any,  # The d true weights w*; matched by name if both they and X have names
     *,
-    ridge: Any = None,  # λ, the d × d matrix G², or its diagonal
+    ridge: Any = None,  # λ, the d × d matrix G², or its diagonal; matched by name likewise
 ) -> FixedDesign:
     "The penalised truth w_G = argmin E L_G, its bias, and the design constants (Spokoiny, 2025)."
     design = as_design(X)
     truth = _as_truth(truth, design)
-    d = len(truth)
+    d, ridge = len(truth), by_column("ridge", ridge, design.schema)
     G2 = checked_penalty(ridge, d) if np.ndim(ridge) else np.array(Comparator.of(ridge).ridge)
     return interruptible(design.values.shape, 2, lambda: _whitened(design, truth, G2))
 
