@@ -44,6 +44,11 @@ class Comparator:
         )
 
     @property
+    def arguments(self) -> dict[str, Any]:
+        "The arguments that describe this class."
+        return {"ridge": self.ridge} if self.ridge else {"radius": self.radius}
+
+    @property
     def unbounded(self) -> bool:
         return self.ridge == 0 and self.radius == math.inf
 

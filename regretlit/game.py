@@ -66,14 +66,18 @@ def exchange(
 ) -> Iterator[tuple[bool, float, float]]:
     "For each round t, the label `choose(t, p)`, the learner's p for the label 1, and its loss."
     names = design.names if design.schema.levels else design.features
+    met: set[bool] = set()
     for t, values in enumerate(design.dense()):
         row = dict(zip(names, values.tolist()))
         forecast = learner.predict_proba_one(row)
+        if len(met) < 2 and forecast.keys() <= met:
+            forecast = {False: 0.5, True: 0.5}
         q, p = forecast.get(False, math.nan), forecast.get(True, math.nan)
         if not (min(p, q) >= 0 and abs(p + q - 1) < 1e-6):
             raise ValueError(f"round {t}: need probabilities of False and True, got {forecast}")
         y = bool(choose(t, p))
         learner.learn_one(row, y)
+        met.add(y)
         yield y, p, _loss(forecast, y)
 
 
@@ -124,19 +128,21 @@ class Game:
         "log S for this design and comparator class: the least worst-case final regret."
         from regretlit.regret import minimax_regret
 
-        ridge, radius = self.comparator.ridge or None, self.comparator.radius
-        bound = None if radius == math.inf else radius
-        return minimax_regret(self.X, ridge=ridge, radius=bound, intercept=self.intercept, rng=0)
+        return minimax_regret(self.X, **self.comparator.arguments, intercept=self.intercept, rng=0)
 
     def plot(self, ax: Any = None, *, minimax: bool = True, label: str | None = None) -> Any:
         "Draw the regret by round, at up to 200 rounds, and the minimax value. Returns the axes."
         import matplotlib.pyplot as plt
 
-        ax = ax or plt.subplots(figsize=(6, 3.2))[1]
+        ax = ax or plt.subplots(figsize=(6, 3.2), layout="constrained")[1]
         rounds = np.unique(np.linspace(1, len(self.X), 200).round().astype(int))
         ax.plot(rounds, [self.regret_after(t) for t in rounds], label=label or self.learner)
         if minimax:
-            ax.axhline(self.minimax.value, color="grey", linestyle=":", label="minimax value")
+            name = "minimax value"
+            listed = name in ax.get_legend_handles_labels()[1]
+            ax.axhline(
+                self.minimax.value, color="grey", linestyle=":", label="" if listed else name
+            )
         ax.set(xlabel="round", ylabel="regret (nats)")
         for text in ax.legend(frameon=False).get_texts():
             text.set_parse_math(False)

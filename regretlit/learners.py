@@ -7,7 +7,9 @@ __all__ = ['SequentialNML', 'BayesianMixture', 'OnlineNewtonStep', 'AIOLI']
 
 # %% ../nbs/3_applications/16_learners.ipynb #0c1dda46
 import math
+import warnings
 from copy import copy
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +32,9 @@ class SequentialNML(Learner):
     ) -> None:
         self.comparator, self.intercept = Comparator.of(ridge, radius), intercept
         super().__init__()
+
+    def _get_params(self) -> dict[str, Any]:
+        return self.comparator.arguments | {"intercept": self.intercept}
 
     def _start(self, d: int) -> None:
         self._X, self._y = np.empty((0, d)), np.empty((0, 2), int)
@@ -77,13 +82,36 @@ def _nearest_in_ball(v: Array, sizes: Array, radius: float) -> Array:
         mu += (length / radius - 1) * length**2 / (w @ (w / (sizes + mu)))  # Newton on 1/length
     return np.asarray(w)
 
+# %% ../nbs/3_applications/16_learners.ipynb #76ec371c
+class _InBall(Learner):
+    radius: float
+    _reach = 1e-100  # BR, for the longest row so far
+
+    def _stretch(
+        self, x: Array, limit: float = 50, fault: str = "may do worse than a coin"
+    ) -> None:
+        "Take the row `x` into `_reach`, and warn when that first passes `limit`."
+        reach = self.radius * math.sqrt(x @ x)
+        if self._reach <= limit < reach:
+            warnings.warn(
+                f"{type(self).__name__} {fault}, since radius × row length is {reach:.3g}:"
+                " standardise the features and use a radius near 1, or use BayesianMixture",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+        self._reach = max(self._reach, reach)
+
 # %% ../nbs/3_applications/16_learners.ipynb #ea8bb4d0
-class OnlineNewtonStep(Learner):
+class OnlineNewtonStep(_InBall):
     """A proper learner for weights in a ball (Hazan, Agarwal and Kale 2007), kept in `weights`.
 
     The step is 1/`gamma`. By default gamma = ½ min(1/(8BR), e^(-BR)), as the theory asks, where
     B is `radius` and R the length of the longest row so far. For an intercept, add a constant
     feature.
+
+    Standardise the features, and keep BR under 10, say with `radius=1`. Past 12 the default all but
+    stops learning. `gamma=0.5` learns up to about 20, without the guarantee, and past 50 can do far
+    worse than a coin. Each warns at its limit.
     """
 
     def __init__(self, *, radius: float, gamma: float | None = None) -> None:
@@ -92,13 +120,16 @@ class OnlineNewtonStep(Learner):
         super().__init__()
 
     def _start(self, d: int) -> None:
-        self.weights, self._outer, self._reach = np.zeros(d), np.zeros((d, d)), 1e-100
+        self.weights, self._outer = np.zeros(d), np.zeros((d, d))
 
     def _log_odds(self, x: Array) -> float:
         return float(x @ self.weights)
 
     def _learn(self, x: Array, y: int) -> None:
-        self._reach = max(self._reach, self.radius * math.sqrt(x @ x))
+        if self.gamma:
+            self._stretch(x)
+        else:
+            self._stretch(x, 12, "all but stops learning with its default gamma")
         gamma = self.gamma or min(1 / 8 / self._reach, math.exp(-min(self._reach, 100))) / 2
         gradient = (sigmoid(x @ self.weights) - y) * x
         self._outer = self._outer + np.outer(gradient, gradient)
@@ -108,11 +139,14 @@ class OnlineNewtonStep(Learner):
         self.weights = axes @ _nearest_in_ball(target, sizes, self.radius)
 
 # %% ../nbs/3_applications/16_learners.ipynb #74270d67
-class AIOLI(Learner):
+class AIOLI(_InBall):
     """An improper learner for weights in a ball (Jézéquel, Gaillard and Rudi 2020).
 
     For rows of length at most R its regret against the ball of `radius` B is at most
     1 + d (1 + BR) log(1 + T B²R² / (8 d (1 + BR))) nats. For an intercept, add a constant feature.
+
+    Standardise the features, and keep BR under 20, say with `radius=1`. The bound and the loss
+    grow with BR: past 50, as on most raw tables, it can do far worse than a coin, and warns.
     """
 
     def __init__(self, *, radius: float) -> None:
@@ -133,6 +167,7 @@ class AIOLI(Learner):
         return z
 
     def _learn(self, x: Array, y: int) -> None:
+        self._stretch(x)
         z, f = self._log_odds(x), x @ self._root
         p, u = float(sigmoid(np.array(z))), self._root @ f
         bend = p * (1 - p) / (1 + self.radius * math.sqrt(x @ x))

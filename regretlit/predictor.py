@@ -17,7 +17,7 @@ import numpy as np
 
 from .comparators import Comparator
 from .geometry import Geometry
-from .inputs import Schema, as_design
+from .inputs import Design, Schema, as_design
 from .interrupts import interruptible
 from .lookahead import LookAhead
 from .nml import CountTable, table_bits
@@ -123,6 +123,11 @@ class MinimaxPredictor(Learner):
         self._strategy = self._planned(LookAhead if self._exact_from else CountTable)
         self._labels: list[int] = []
         super().__init__()
+
+    def _get_params(self) -> dict[str, Any]:
+        intercept = not self._geometry.metric.all()  # Only an intercept has no length.
+        given = {"X": Design(self._X, self._schema), "intercept": intercept, "method": self.method}
+        return given | self._comparator.arguments
 
     def _planned(self, kind: Any, *past: list[int]) -> Any:
         work = partial(kind, self._geometry, self._comparator, *past)

@@ -10,8 +10,10 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
+from copy import deepcopy
+from inspect import signature
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -46,7 +48,10 @@ def _in_order(row: Mapping[Hashable, Any], features: list[Hashable]) -> Array:
     if odd := row.keys() ^ features:
         name = min(odd, key=str)
         fault = "has the new" if name in row else "lacks the"
-        raise ValueError(f"x {fault} feature {name!r}: every row needs those of the first")
+        raise ValueError(
+            f"x {fault} feature {name!r}: every row needs those of the first, so give absent"
+            " features as 0, and give river's OneHotEncoder its categories"
+        )
     vector = numbers({name: row[name] for name in features})
     for name, value in row.items():  # Rows still to come may differ only in the digits lost.
         if abs(value) > 2**53 and int(value) != float(value):
@@ -66,7 +71,26 @@ class Forecast(dict[bool, float]):
     log_odds: float
 
 
-class Learner(ABC):
+class _Copyable:
+    def _get_params(self) -> dict[str, Any]:
+        "The arguments that the learner was made with, under river's name for them."
+        return {name: getattr(self, name) for name in signature(type(self)).parameters}
+
+    def clone(
+        self, new_params: dict[str, Any] | None = None, include_attributes: bool = False
+    ) -> Self:
+        "A fresh learner with the same arguments but for `new_params`, or else a full copy."
+        if include_attributes and new_params:
+            raise ValueError("what was learned does not carry over to new_params")
+        if include_attributes:
+            return deepcopy(self)
+        return type(self)(**self._get_params() | (new_params or {}))
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)
+
+# %% ../nbs/3_applications/10_rounds.ipynb #8cf8d38f
+class Learner(_Copyable, ABC):
     "An online learner for two labels, with river's interface."
 
     rounds = 0  # Labels seen so far
