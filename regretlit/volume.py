@@ -73,6 +73,16 @@ def _log_separable(geometry: Geometry, rng: np.random.Generator) -> float:
     value, stderr = log_mean(count_chambers(rows, draws, rng))
     return value - 3 * stderr
 
+# %% ../nbs/1_regret/45_volume.ipynb #d518f4f3
+def _beyond_wall(geometry: Geometry, classes: int, radius: float) -> float:
+    "log E ∏ (1 + ρ/a), a low estimate of the nats that the formula misses for a ball."
+    # At w = 0 the information in each whitened coordinate is T/4 for two labels, and T/m for more.
+    information = len(geometry.index) / (4 if classes == 2 else classes)
+    thinness = np.sqrt(geometry.metric / information) / radius
+    rho = np.arange(0.025, 8 + math.sqrt((classes - 1) * len(thinness)), 0.05)
+    logs = (classes - 1) * np.log1p(np.outer(rho, thinness)).sum(axis=1)
+    return float(np.logaddexp.reduce(logs - rho**2 / 2 + np.log(0.05 * rho)))
+
 # %% ../nbs/1_regret/45_volume.ipynb #fd72a82f
 def _objections(
     found: Estimate,
@@ -94,11 +104,8 @@ def _objections(
             yield f"Cover's count of separable labelings, less ties, gives log S ≥ {least:.1f}"
     if high < 0:
         yield "log S is never negative"
-    # At w = 0 the information in each whitened coordinate is T/4 for two labels, and T/m for more.
-    information = T / (4 if classes == 2 else classes)
-    models = 2 * comparator.radius * math.sqrt(information / (2 * math.pi))
-    if models < math.sqrt(geometry.metric.max(initial=0)):
-        yield "in some direction the ball is too thin for the data to tell its ends apart"
+    if (missed := _beyond_wall(geometry, classes, comparator.radius)) > FAR:
+        yield f"the ball is too thin for these data, and about {missed:.1f} nats or more are missed"
 
 # %% ../nbs/1_regret/45_volume.ipynb #bea9ac49
 def asymptotic_regret(
@@ -117,8 +124,8 @@ def asymptotic_regret(
 
     Without a ridge it is (m − 1) d/2 · log(T/2π) + C_d, with d the rank: Theorems 1 and 2 of
     Jacquet, Shamir and Szpankowski (2022). `stderr` covers the integral only, which stops as in
-    `discrepancy`, and not the gap to log S. It warns when a cheap bound shows that gap to exceed
-    half a nat, but silence is no guarantee; `minimax_regret` gives log S itself.
+    `discrepancy`, and not the gap to log S. It warns when a cheap check puts that gap above
+    half a nat, as under a small radius, but silence is no guarantee; `minimax_regret` gives log S.
     """
     comparator, budget = Comparator.of(ridge, radius), Budget.of(tol, max_seconds, rng, n_jobs)
 
