@@ -168,7 +168,8 @@ def warn_if_late(estimate: Estimate, budget: Budget) -> Estimate:
     if not estimate.converged:
         message = (
             f"time ran out before the error was known to be within {budget.tol:g}; the standard "
-            f"error so far, {estimate.stderr:.2g}, may be too small. Raise max_seconds"
+            f"error so far, {estimate.stderr:.2g}, may be too small, and the value too low. "
+            "Raise max_seconds"
         )
         warnings.warn(message, RuntimeWarning, stacklevel=3)
     return estimate

@@ -156,7 +156,8 @@ def _summary(D: int, size: int, rows: Array) -> tuple[float, float]:
 def is_short(family: Family) -> bool:
     "Whether there are several labels, and too few rows for the vertex count to pay."
     m, d = family.classes, family.rows.shape[1]
-    return m > 2 and math.log2(3 * family.counts.sum() / d) < m
+    T = family.counts.sum()
+    return m > 2 and math.log2(3 * T / d) < (m if T < 60 else min(m, 4))
 
 
 def _renews(family: Family) -> bool:

@@ -22,7 +22,7 @@ from .driver import serial_blas
 from .exact import exact_sum, log_seconds, multinomial_regret
 from .filtering import filter_seconds, is_short, sample_by_labels
 from .geometry import Geometry
-from .halves import can_halve, is_crowded, sample_in_halves
+from .halves import can_halve, count_is_nearer, is_crowded, sample_count, sample_in_halves
 from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
@@ -54,11 +54,11 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
 
 # %% ../nbs/1_regret/30_regret.ipynb #12e46d28
 def _unbounded_attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
-    if not is_short(family) and can_halve(family, budget):
+    if (tall := not is_short(family)) and can_halve(family, budget):
         if family.classes == 2 and not is_crowded(family):
             yield sample_by_labels(family, budget, rival=20 * (0.05 / budget.tol) ** 2)
         yield sample_in_halves(family, budget)
-    yield sample_by_labels(family, budget)
+    yield (sample_count if tall and count_is_nearer(family) else sample_by_labels)(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #222fd398
 def _sample(family: Family, budget: Budget) -> Estimate:
