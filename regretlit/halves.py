@@ -121,7 +121,7 @@ def _sizes(plan: Plan, rng: np.random.Generator) -> tuple[int, int, int]:
     look = int(np.clip(1 / particle, 4, 128))
     ((weighed, counted),) = _halves(plan, 1, 4 * look + 64, look, rng, Clock())
     counting = float(np.clip(expit(0.4 * (counted - weighed)), 0.1, 0.9))
-    seconds = min(np.clip(0.5, 32 * particle, 128 * particle), 4)
+    seconds = min(np.clip(0.5, 32 * particle, 80 * particle), 4)
     draws = (1 - counting) * seconds / (plan.pilot.seconds + 10 * family.step_seconds + 5e-6)
     groups, particles = np.clip(0.1 / seconds, 1, 16), counting * seconds / particle
     return int(groups), int(max(16, draws)), int(max(8, particles))

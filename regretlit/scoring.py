@@ -138,10 +138,8 @@ class Scorer:
     def own(self, active: Array) -> tuple[Matrix, Array]:
         "One model's columns, and the positions of its weights in the shape that `solve` uses."
         places = np.flatnonzero(active).reshape(self.family.classes - 1, -1)
-        X = self.X[:, places[0]]
-        return X if isinstance(X, np.ndarray) else X.tocsr(), places[0] if len(
-            places
-        ) == 1 else places.T
+        X, shaped = self.X[:, places[0]], places[0] if len(places) == 1 else places.T
+        return X if isinstance(X, np.ndarray) else X.tocsr(), shaped
 
     def quadratic(self, w: Array, active: Array, ridge: float) -> tuple[Array, Array, Array]:
         "The positions of one model's weights, and in their order ∇L_λ and H_G at `w`."

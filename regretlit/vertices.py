@@ -64,9 +64,9 @@ def _schedule(T: int, d: int, m: int) -> Iterator[tuple[Stage, int]]:
         betas = np.r_[betas[:-5], np.arange(betas[-5], math.log(T * m * m) + 3, 0.4)]
     for beta in betas:
         done = 1 - math.atan(math.sqrt((m - 2) * math.exp(-beta))) / start
-        share, tries = min(1.0, (done / 0.4) ** 2), 2 + int(2 * D * done**1.5)
-        sweeps = int(1 + max(m - 1, 30 // D) * done / 2)
-        yield Stage(float(beta), share, min(T, 4 * D * (m - 2)), tries), sweeps
+        share, tries = min(1.0, (done / 0.4) ** 2), 2 + int(min(m - 2, 2) * D * done**1.5)
+        stage = Stage(float(beta), share, min(T, 3 * D * (m - 2)), tries)
+        yield stage, int(1 + (m - 1) * done / 2)
 
 # %% ../nbs/1_regret/27_walkers.ipynb #c351e759
 def draw_vertices(
