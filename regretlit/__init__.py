@@ -14,7 +14,7 @@ __all__ = ['Estimate', 'read_table', 'Table', 'minimax_regret', 'code_length', '
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.10.0"
+__version__ = "0.11.0"
 
 _MODULES = {
     "results": ["Estimate"],

@@ -22,7 +22,7 @@ from .driver import serial_blas
 from .exact import exact_sum, log_seconds, multinomial_regret
 from .filtering import filter_seconds, is_short, sample_by_labels
 from .geometry import Geometry
-from .halves import can_halve, count_is_nearer, is_crowded, sample_count, sample_in_halves
+from .halves import can_halve, is_crowded, sample_in_halves
 from .inputs import Design, as_design, as_labels
 from .interrupts import interruptible
 from .newton import Family
@@ -31,9 +31,14 @@ from .reweighting import plan_weights, sample_by_gaussians, sample_by_noise
 from .sparsity import with_factors
 from .tallies import Census
 from .ties import printed_from_single, refuse_outliers, restore_ties
+from .undercount import count_is_nearer, sample_count
 from .weak import is_nearly_free
 
 # %% ../nbs/1_regret/30_regret.ipynb #108624d0
+def _last_resort(family: Family, budget: Budget) -> Estimate:
+    return (sample_count if count_is_nearer(family) else sample_by_labels)(family, budget)
+
+
 def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     "What each sampler makes of a ridge or a radius."
     early, late = (survey_seconds(family, budget.tol, tallest) for tallest in (8, 25))
@@ -50,15 +55,15 @@ def _attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
     yield sample_by_noise(plan, budget, by_filter)
     if late < math.inf:
         yield sample_by_survey(family, budget, 25, by_filter, anyway=by_filter > 300)
-    yield sample_by_labels(family, budget)
+    yield _last_resort(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #12e46d28
 def _unbounded_attempts(family: Family, budget: Budget) -> Iterator[Estimate | None]:
-    if (tall := not is_short(family)) and can_halve(family, budget):
+    if not is_short(family) and can_halve(family, budget):
         if family.classes == 2 and not is_crowded(family):
             yield sample_by_labels(family, budget, rival=20 * (0.05 / budget.tol) ** 2)
         yield sample_in_halves(family, budget)
-    yield (sample_count if tall and count_is_nearer(family) else sample_by_labels)(family, budget)
+    yield _last_resort(family, budget)
 
 # %% ../nbs/1_regret/30_regret.ipynb #222fd398
 def _sample(family: Family, budget: Budget) -> Estimate:
