@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import expit
 
 from .averaging import Budget, Clock, average, group_means, log_mean, resample
-from .chambers import count_chambers
+from .chambers import TIE, count_chambers
 from .comparators import Comparator, contrasts
 from .correction import Smoothing
 from .labelings import FIT_TOLERANCE
@@ -92,7 +92,8 @@ def _counted(
 ) -> Array:
     "log R̂ for each group."
     if _is_line(family):
-        return np.full(groups, on_a_line(len(family.rows), family.classes))
+        along = np.sort(family.rows[:, np.ptp(family.rows, axis=0).argmax()])
+        return np.full(groups, on_a_line(1 + int(sum(np.diff(along) > TIE)), family.classes))
     if family.classes == 2:
         return group_means(count_chambers(family.rows, 8 * groups * particles, rng), groups)
     return group_means(draw_vertices(family, groups, particles, rng, clock).logs, groups)

@@ -253,7 +253,7 @@ def _refuse_measurement(values: Array, counts: Array) -> None:
     if m > 20 and (m > T / 2 or scattered):
         raise ValueError(
             f"y looks like a measurement, with {m} different numbers in {T} rows:"
-            " cut it into a few classes, or give it as text if these are classes"
+            " cut it into a few classes, or declare it categorical if these are classes"
         )
 
 # %% ../nbs/0_foundations/03_inputs.ipynb #0458515d

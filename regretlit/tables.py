@@ -243,7 +243,7 @@ def read_table(
     label: str,  # Name of the column of labels
     *,
     ignore: Sequence[str] = (),  # Columns to leave out, such as identifiers and dates
-    categorical: Sequence[str] = (),  # Columns of categories, whatever their values look like
+    categorical: Sequence[str] = (),  # Columns of categories or classes, whatever they look like
     drop_missing: bool = False,  # Leave out rows with a missing value, instead of refusing them
 ) -> Table:
     """Read a table and split it into features `X` and labels `y`.
@@ -263,10 +263,9 @@ def read_table(
         )
     if complete.empty:
         raise ValueError(f"the table has no {'complete ' * (len(frame) > 0)}rows below its header")
-    X = complete.drop(columns=label)
-    X = X.assign(
-        **{c: _whole(X[c]).astype("category") for c in (_named(X, n) for n in categorical)}
-    )
+    declared = {_named(complete, name) for name in categorical}
+    X, y = complete.drop(columns=label), _labels(complete[label])
+    X = X.assign(**{c: _whole(X[c]).astype("category") for c in declared - {label}})
     for _, column in X.select_dtypes("string").items():
         _check_spelling(column)
-    return Table(X, _labels(complete[label]), len(frame) - len(complete))
+    return Table(X, y.astype("category") if label in declared else y, len(frame) - len(complete))
