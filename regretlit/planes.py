@@ -20,7 +20,7 @@ from .results import Array
 class Planes(NamedTuple):
     "The planes of a design, followed by one for each coordinate, the last coordinate first."
 
-    X: Array  # The rows, shuffled and of unit length; then the identity
+    X: Array  # A column for each row, shuffled and of unit length; then the identity
     pool: Array  # For each plane: its row, and its pair of blocks
     B: Array  # Takes coordinates to blocks: (2m − 1) × d × D
     order: Array  # Which of the family's rows each one is
@@ -36,37 +36,38 @@ class Planes(NamedTuple):
         pairs, k = np.array(list(combinations(range(m), 2))), np.arange(D)[::-1]
         pool = np.c_[np.arange(T).repeat(len(pairs)), np.tile(pairs, (T, 1))]
         pool = np.r_[pool, np.c_[T + k % d, m + k // d, 0 * k]]
-        return cls(np.r_[rows / lengths[:, None], np.eye(d)], pool, B, order, lengths)
+        return cls(np.c_[rows.T / lengths, np.eye(d)].copy(), pool, B, order, lengths)
 
     def normals(self) -> Array:
         "h for each plane."
-        rows, (t, a, b) = np.tensordot(self.X, self.B, (1, 1)), self.pool.T
+        rows, (t, a, b) = np.tensordot(self.X, self.B, (0, 1)), self.pool.T
         return np.asarray(rows[t, a] - rows[t, b])
 
 # %% ../nbs/1_regret/27_vertices.ipynb #82324096
 @kernel
-def logits(X: Array, M: Array, scale: Array, terms: tuple[int, ...]) -> Array:
-    "The logits of the rows `X`: one line for each label, under each of the `terms` in turn."
-    m, d = (len(M) + 1) // 2, X.shape[1]
-    W = np.empty((len(terms) * m, d))
+def logits(X: Array, n: int, M: Array, scale: Array, terms: tuple[int, ...]) -> Array:
+    "The logits of the first `n` rows: one line for each label, under each of the `terms` in turn."
+    m = (len(M) + 1) // 2
+    Z = np.zeros((len(terms) * m, n))
     for k in range(len(terms)):
-        for c in range(m):
-            for i in range(d):
-                W[k * m + c, i] = M[c, i, terms[k]] * scale[terms[k]]
-    Z: Array = np.dot(W, X.T)
+        for c in range(1, m):
+            for i in range(len(X)):
+                w = M[c, i, terms[k]] * scale[terms[k]]
+                for t in range(n):
+                    Z[k * m + c, t] += w * X[i, t]
     return Z
 
 
 @kernel
-def _leaders(X: Array, M: Array, scale: Array) -> tuple[Array, Array]:
+def _leaders(X: Array, n: int, M: Array, scale: Array) -> tuple[Array, Array]:
     "Labels × rows: 0 where the leading term puts a label on top, else −∞. Also how many tie."
-    Z = logits(X, M, scale, (len(scale) - 1,))
-    best, tied = np.zeros(len(X)), np.zeros(len(X))  # Label 0's logit is zero.
+    Z = logits(X, n, M, scale, (len(scale) - 1,))
+    best, tied = np.zeros(n), np.zeros(n)  # Label 0's logit is zero.
     for c in range(len(Z)):
-        for t in range(len(X)):
+        for t in range(n):
             best[t] = Z[c, t] if Z[c, t] > best[t] else best[t]
     for c in range(len(Z)):
-        for t in range(len(X)):
+        for t in range(n):
             tied[t] += Z[c, t] >= best[t] - TIE
             Z[c, t] = 0.0 if Z[c, t] >= best[t] - TIE else -np.inf
     return Z, tied
@@ -79,8 +80,8 @@ def _refine(X: Array, t: np.uintp, Z: Array, M: Array, scale: Array, j: np.uintp
     for c in range(len(Z)):
         if Z[c, t] == 0:
             z = 0.0
-            for i in range(X.shape[1]):
-                z += X[t, i] * M[c, i, j] * scale[j]
+            for i in range(len(X)):
+                z += X[i, t] * M[c, i, j] * scale[j]
             Z[c, t], best = z, max(z, best)
     for c in range(len(Z)):
         left += Z[c, t] >= best - TIE
@@ -90,7 +91,7 @@ def _refine(X: Array, t: np.uintp, Z: Array, M: Array, scale: Array, j: np.uintp
 
 def labels_at(planes: Planes, M: Array, scale: Array, first: int) -> Array:
     "The labeling at a vertex, in the order of the family's rows."
-    Z, tied = _leaders(X := planes.X[: len(planes.order)], M, scale)
+    Z, tied = _leaders(X := planes.X, len(planes.order), M, scale)
     for t in np.flatnonzero(tied > 1):
         for j in range(len(scale) - 2, first - 1, -1):
             if _refine(X, np.uintp(t), Z, M, scale, np.uintp(j)) == 1:
@@ -100,13 +101,13 @@ def labels_at(planes: Planes, M: Array, scale: Array, first: int) -> Array:
 # %% ../nbs/1_regret/27_vertices.ipynb #1db2ca6d
 @kernel
 def rows_of(planes: Planes, picks: Array) -> Array:
-    "The row of each of the planes `picks`."
+    "The row of each of the planes `picks`, as a column."
     X, pool = planes.X, planes.pool
-    rows = np.empty((len(picks), X.shape[1]))
+    rows = np.empty((len(X), len(picks)))
     for s in range(len(picks)):
         t = np.uintp(pool[picks[s], 0])
-        for i in range(X.shape[1]):
-            rows[s, i] = X[t, i]
+        for i in range(len(X)):
+            rows[i, s] = X[i, t]
     return rows
 
 
@@ -114,7 +115,7 @@ def rows_of(planes: Planes, picks: Array) -> Array:
 def faults_at(planes: Planes, picks: Array, M: Array, scale: Array, first: int) -> int:
     "How many of the planes `picks` are faults."
     X, pool, faults = rows_of(planes, picks), planes.pool, 0
-    Z, tied = _leaders(X, M, scale)
+    Z, tied = _leaders(X, len(picks), M, scale)
     for s in range(first, len(picks)):
         a, b, j = pool[picks[s], 1], pool[picks[s], 2], len(picks) - 1
         while 0 < (Z[a, s] == 0) + (Z[b, s] == 0) < tied[s] and j > first:
@@ -129,8 +130,8 @@ def discount_at(
     planes: Planes, picks: Array, M: Array, scale: Array, first: int, probes: int, most: float
 ) -> float:
     "The discount by `probes` rows, exact if those are all. It stops counting once past `most`."
-    X, pool, unseen = planes.X[:probes], planes.pool, len(planes.order) / probes - 1
-    (Z, tied), own = _leaders(X, M, scale), np.ones(probes)
+    X, pool, unseen = planes.X, planes.pool, len(planes.order) / probes - 1
+    (Z, tied), own = _leaders(X, probes, M, scale), np.ones(probes)
     for s in range(first, len(picks) - 1):
         t = pool[picks[s], 0]
         if t < probes and Z[pool[picks[s], 1], t] == 0:

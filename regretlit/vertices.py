@@ -65,7 +65,7 @@ def _schedule(T: int, d: int, m: int) -> Iterator[tuple[Stage, int]]:
     for beta in betas:
         done = 1 - math.atan(math.sqrt((m - 2) * math.exp(-beta))) / start
         share, tries = min(1.0, (done / 0.4) ** 2), 2 + int(min(m - 2, 2) * D * done**1.5)
-        stage = Stage(float(beta), share, min(T, 3 * D * (m - 2)), tries)
+        stage = Stage(float(beta), share, min(T, 32 + D * (3 * m - 8)), tries)
         yield stage, int(1 + (m - 1) * done / 2)
 
 # %% ../nbs/1_regret/27_walkers.ipynb #c351e759
@@ -75,7 +75,7 @@ def draw_vertices(
     "Draws from the separable labelings, `size` in each group."
     p = _Particles(planes := Planes.of(family, rng), groups * size, rng, clock)
     m, T, beta, share = family.classes, len(family.rows), 0.0, 0.0
-    schedule = list(_schedule(T, planes.X.shape[1], m))
+    schedule = list(_schedule(T, len(planes.X), m))
     p.move(schedule[0][0], 0, rng, clock)
     for stage, sweeps in schedule:
         p.weights -= (stage.beta - beta) * p.faults + (stage.share - share) * p.discount

@@ -30,8 +30,8 @@ class Stage(NamedTuple):
 def _gaps(X: Array, plane: Array, M: Array) -> Array:
     "hᵀv for one plane and each vector of `M`."
     gaps, a, b = np.zeros(M.shape[2]), plane[1], plane[2]
-    for i in range(X.shape[1]):
-        x = X[plane[0], i]
+    for i in range(len(X)):
+        x = X[i, plane[0]]
         for j in range(len(gaps)):
             gaps[j] += x * (M[a, i, j] - M[b, i, j])
     return gaps
@@ -174,7 +174,8 @@ def _slide(
     for s in range(len(searched)):
         searched[s] = picks[s] if s < D else pairs * int(rng.random() * T)
     searched[D] = pairs * pool[picks[slot], 0] if slot >= first else searched[D]
-    Z, E = logits(rows_of(planes, searched), M, scale, (D - 1, slot)), np.empty((D - 1, 2))
+    Z = logits(rows_of(planes, searched), len(searched), M, scale, (D - 1, slot))
+    E = np.empty((D - 1, 2))
     for j in range(D - 1):
         other = j >= first and j != slot
         E[j, 0], E[j, 1] = _interval(Z, j, pool[picks[j], 1]) if other else (-1e100, 1e100)
